@@ -1,0 +1,23 @@
+from .batch import Batch as Batch, Outcome as Outcome, find_all as find_all
+from .errors import ArgumentError as ArgumentError, KeylensError as KeylensError, ReadError as ReadError
+from .evaluation import evaluate as evaluate
+from .examples import example as example
+from .features import Passage as Passage, totals as totals
+from .finders import (
+    Bayes as Bayes,
+    Committee as Committee,
+    Correlation as Correlation,
+    Distance as Distance,
+    Flat as Flat,
+    Perceptron as Perceptron,
+)
+from .finding import find as find, find_each as find_each
+from .formats import read as read, read_all as read_all
+from .formats.profile_file import read_profile as read_profile
+from .keys import KEYS as KEYS, Key as Key
+from .notes import Notes as Notes
+from .piece import Piece as Piece
+from .profiles import Profile as Profile, published_profiles as published_profiles
+from .results import Estimate as Estimate, Table as Table
+
+__version__: str

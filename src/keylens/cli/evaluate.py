@@ -1,0 +1,59 @@
+from __future__ import annotations
+
+import click
+
+from keylens.batch import Batch
+from keylens.cli import options
+from keylens.cli.output import print_tables, say
+from keylens.evaluation import evaluate
+from keylens.evaluation.metrics import Fifths
+from keylens.features import Passage, Weight
+from keylens.finders import Finder, Perceptron, as_finder
+
+
+@click.command("evaluate")
+@click.argument("paths", nargs=-1, metavar="[PATH]...")
+@options.labels
+@options.where
+@click.option("--by", metavar="COLUMN", help="Also score each group in this column of the labels.")
+@click.option(
+    "--method", "methods", multiple=True, metavar="NAME[:PROFILE]", help="Repeat to compare methods."
+)
+@options.profile
+@click.option("--model", "models", multiple=True, metavar="FILE", help="A model from `keylens train`.")
+@options.passage
+@options.weight
+@click.option(
+    "--fifths", type=click.Choice(["both", "above"]), default="both", help="Which fifths MIREX credits."
+)
+@click.option("--pieces", is_flag=True, help="Print each piece's answer instead of the summary.")
+@options.batch
+@options.output_format
+def command(
+    paths: tuple[str, ...],
+    labels: str | None,
+    where: dict[str, str],
+    by: str | None,
+    methods: tuple[str, ...],
+    profile: str | None,
+    models: tuple[str, ...],
+    passage: Passage | None,
+    weight: Weight | None,
+    fifths: Fifths,
+    pieces: bool,
+    batch: Batch,
+    output_format: str | None,
+) -> None:
+    """Score methods against a labels file, or against the keys that the files declare."""
+    if not paths and not labels:
+        raise click.UsageError("give files, a folder or a labels file")
+    finders: list[Finder] = [as_finder(method, profile) for method in methods or [None] * (not models)]
+    finders += map(Perceptron.load, models)
+    result = evaluate(
+        paths, labels=labels, methods=finders, by=by, where=where, passage=passage, weight=weight, batch=batch
+    )
+    print_tables([result.pieces() if pieces else result.summary(fifths)], output_format)
+    for path, error in result.failures:
+        say(f"{path}: {error}")
+    if result.failures:
+        raise SystemExit(1)

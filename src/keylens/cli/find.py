@@ -1,0 +1,53 @@
+from __future__ import annotations
+
+from functools import partial
+
+import click
+
+from keylens.batch import Batch
+from keylens.cli import options
+from keylens.cli.output import print_outcomes
+from keylens.features import Passage, Weight
+from keylens.finders import Finder
+from keylens.finding import find
+from keylens.keys import KEYS, Notation
+from keylens.piece import Piece
+from keylens.results import Estimate, Row
+
+_COLUMNS = (
+    *("key", "scale", "confidence", "score", "p_value", "runner_up", "tied"),
+    *("declared_key", "declared_scale", "title", "method", "reason"),
+)
+
+
+@click.command("find")
+@options.paths
+@options.finder
+@options.passage
+@options.weight
+@options.notation
+@click.option("--scores", is_flag=True, help="Add a column for each of the 24 keys.")
+@options.batch
+@options.output_format
+def command(
+    paths: list[str],
+    finder: Finder,
+    passage: Passage | None,
+    weight: Weight | None,
+    notation: Notation,
+    scores: bool,
+    batch: Batch,
+    output_format: str | None,
+) -> None:
+    """Name the key of each piece in these files and folders."""
+    keys = [key.format(notation) for key in KEYS] if scores else []
+    task = partial(_rows, partial(find, method=finder, passage=passage, weight=weight), notation, keys)
+    hidden = {"title", "method", "score" if finder.is_calibrated else "confidence"}
+    brief = [column for column in _COLUMNS if column not in hidden]
+    print_outcomes(batch.map(task, paths), [*_COLUMNS, *keys], output_format, [*brief, *keys])
+
+
+def _rows(finding: partial[Estimate], notation: Notation, keys: list[str], piece: Piece) -> list[Row]:
+    estimate = finding(piece)
+    row = estimate.as_row(notation) | {"title": piece.title}
+    return [row | dict(zip(keys, estimate.scores.tolist(), strict=True)) if keys else row]

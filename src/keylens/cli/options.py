@@ -1,0 +1,140 @@
+"""Options that several commands share. A bundle hands its command one ready value."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+from functools import wraps
+from typing import Any, TypeAlias
+
+import click
+
+from keylens.batch import Batch
+from keylens.examples import examples
+from keylens.features import WEIGHTS, Passage
+from keylens.finders import METHODS, Finder, Perceptron, as_finder
+from keylens.formats.registry import EXTENSIONS
+from keylens.keys import NOTATIONS
+
+Command: TypeAlias = Callable[..., Any]
+Decorator: TypeAlias = Callable[[Command], Command]
+
+COUNT = click.IntRange(1)
+POSITIVE = click.FloatRange(0, min_open=True)
+
+
+def bundle(name: str, build: Callable[..., object], **options: Decorator) -> Decorator:
+    """Add `options` to a command, and call it with `name` set to what `build` makes of their values."""
+
+    def decorate(command: Command) -> Command:
+        @wraps(command)
+        def bundled(**values: Any) -> Any:
+            own = {option: values.pop(option) for option in options}
+            return command(**values, **{name: build(**own)})
+
+        decorated: Command = bundled
+        for option in reversed(options.values()):
+            decorated = option(decorated)
+        return decorated
+
+    return decorate
+
+
+def parse_range(text: str | None, number: Callable[[str], Any]) -> tuple[Any, Any] | None:
+    if text is None:
+        return None
+    first, *rest = re.split(r"\.\.|[-–:]", text.strip(), maxsplit=1)
+    try:
+        return tuple(number(side) if side.strip() else None for side in (first, rest[0] if rest else first))  # type: ignore[return-value]
+    except ValueError:
+        raise click.UsageError(f"{text!r} is not a range; write it like 5-8, 5- or -8") from None
+
+
+def _paths(paths: Sequence[str], example: bool) -> list[str]:
+    if not paths and not example:
+        raise click.UsageError("give a file, a folder or - for standard input, or try --example")
+    return [*paths, *(map(str, examples().values()) if example else ())]
+
+
+def _passage(bars: str | None, seconds: str | None, **choices: Any) -> Passage | None:
+    passage = Passage(bars=parse_range(bars, int), seconds=parse_range(seconds, float), **choices)
+    return None if passage == Passage() else passage
+
+
+def _finder(method: str | None, profile: str | None, model: str | None) -> Finder:
+    if model is None:
+        return as_finder(method, profile)
+    if profile or method not in (None, "perceptron"):
+        raise click.UsageError("--model is a method of its own; leave out --method and --profile")
+    return Perceptron.load(model)
+
+
+def _conditions(where: Sequence[str]) -> dict[str, str]:
+    if not all("=" in condition for condition in where):
+        raise click.UsageError("write --where as COLUMN=VALUE, such as split=dev")
+    return dict(condition.split("=", 1) for condition in where)
+
+
+paths = bundle(
+    "paths",
+    _paths,
+    paths=click.argument("paths", nargs=-1, metavar="PATH..."),
+    example=click.option("--example", is_flag=True, help="Use the short pieces that come with keylens."),
+)
+profile = click.option("--profile", metavar="NAME|FILE", help="A published profile, or your own.")
+finder = bundle(
+    "finder",
+    _finder,
+    method=click.option("--method", metavar="NAME", help=f"One of {', '.join(METHODS)}."),
+    profile=profile,
+    model=click.option("--model", metavar="FILE", help="A model from `keylens train`."),
+)
+passage = bundle(
+    "passage",
+    _passage,
+    parts=click.option("--part", "parts", multiple=True, help="A part's number from the top, or its name."),
+    bars=click.option("--bars", metavar="A-B", help="Only these bars."),
+    seconds=click.option("--seconds", metavar="A-B", help="Only this stretch of time."),
+    first_notes=click.option("--first-notes", type=COUNT, metavar="N", help="Only the opening notes."),
+    last_notes=click.option("--last-notes", type=COUNT, metavar="N", help="The closing notes, alone or too."),
+    first_bars=click.option("--first-bars", type=COUNT, metavar="N", help="Only the opening bars."),
+    last_bars=click.option("--last-bars", type=COUNT, metavar="N", help="The closing bars, alone or too."),
+)
+weight = click.option(
+    "--weight", type=click.Choice(WEIGHTS), help="What a note counts for in a profile method."
+)
+notation = click.option(
+    "--notation", type=click.Choice(NOTATIONS), default="name", help="How keys are written."
+)
+input_format = click.option(
+    "--input-format",
+    type=click.Choice(list(EXTENSIONS)),
+    help="The format, if name and content do not show it.",
+)
+batch = bundle(
+    "batch",
+    lambda input_format, **settings: Batch(format=input_format, **settings),
+    input_format=input_format,
+    jobs=click.option(
+        "--jobs", "-j", type=COUNT, metavar="N", help="Processes. Default: all cores, if that pays."
+    ),
+    timeout=click.option(
+        "--timeout", type=POSITIVE, default=600, metavar="S", help="Seconds allowed a file in a worker."
+    ),
+)
+labels = click.option(
+    "--labels", metavar="FILE", help="A table of paths and keys. Default: the declared keys."
+)
+where = bundle(
+    "where",
+    _conditions,
+    where=click.option(
+        "--where", multiple=True, metavar="COLUMN=VALUE", help="Only these rows of the labels."
+    ),
+)
+output_format = click.option(
+    "--format",
+    "output_format",
+    type=click.Choice(["table", "csv", "jsonl"]),
+    help="How results are printed. Default: table.",
+)

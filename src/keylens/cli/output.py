@@ -1,0 +1,76 @@
+"""Results go to standard output; messages go to standard error."""
+
+from __future__ import annotations
+
+import sys
+import textwrap
+from collections.abc import Iterable, Iterator, Sequence
+
+import click
+
+from keylens.batch import Outcome
+from keylens.results import Row, Table
+from keylens.tabular import aligned_lines, cell_text, columns_of, csv_lines, json_lines
+
+
+def say(message: str) -> None:
+    click.echo(cell_text(message), err=True)
+
+
+def print_rows(
+    rows: Iterable[Row], columns: Sequence[str], output_format: str | None, brief: Sequence[str] | None = None
+) -> None:
+    """Print rows as they come. `brief` names the columns that the table format shows."""
+    if output_format == "jsonl":
+        lines = json_lines(rows)
+    elif output_format == "csv":
+        lines = csv_lines(rows, columns)
+    else:
+        lines = aligned_lines(rows, brief or columns, keep=["key"])
+    sys.stdout.writelines(lines)
+    sys.stdout.flush()
+
+
+def print_tables(tables: Sequence[Table], output_format: str | None) -> None:
+    """Print whole tables. In CSV and JSON Lines, several are told apart by a ``table`` field."""
+    if output_format in ("csv", "jsonl"):
+        rows = [
+            ({"table": table.title} if len(tables) > 1 else {}) | row for table in tables for row in table
+        ]
+        print_rows(rows, columns_of(rows), output_format)
+        for note in (note for table in tables for note in table.notes):
+            say(note)
+        return
+    for index, table in enumerate(tables):
+        if len(tables) > 1:
+            click.secho("\n" * bool(index) + cell_text(table.title) + "\n", bold=True)
+        if table.rows:
+            print_rows(table.rows, columns_of(table.rows), None)
+        if table.notes:
+            click.echo("\n" + "\n".join(textwrap.fill(cell_text(note), 100) for note in table.notes))
+
+
+def print_outcomes(
+    outcomes: Iterable[Outcome[list[Row]]],
+    columns: Sequence[str],
+    output_format: str | None,
+    brief: Sequence[str] | None = None,
+) -> None:
+    """Print each piece's rows, or a row with its error. Exits with 1 if any piece failed."""
+    failed = False
+    blank = dict.fromkeys(["path", "piece", *columns, "error"])
+
+    def rows() -> Iterator[Row]:
+        nonlocal failed
+        for outcome in outcomes:
+            if outcome.skipped:
+                say(f"{outcome.path}: skipped, since it is not music")
+                continue
+            failed |= outcome.error is not None
+            known = blank | {"path": outcome.path, "piece": outcome.piece, "error": outcome.error}
+            for row in [{}] if outcome.value is None else outcome.value:
+                yield known | row
+
+    print_rows(rows(), list(blank), output_format, brief and ["path", "piece", *brief, "error"])
+    if failed:
+        raise SystemExit(1)

@@ -1,0 +1,32 @@
+from __future__ import annotations
+
+import click
+
+from keylens.cli import options
+from keylens.cli.output import print_tables
+from keylens.formats.profile_file import as_profile
+from keylens.keys import MODES
+from keylens.profiles import published_profiles
+from keylens.results import Table
+
+
+@click.command("profiles")
+@click.argument("names", nargs=-1, metavar="[NAME|FILE]...")
+@options.output_format
+def command(names: tuple[str, ...], output_format: str | None) -> None:
+    """List the published key profiles, or print the values of some.
+
+    With --format csv, one profile's values are a file that --profile reads.
+    """
+    profiles = [as_profile(name) for name in names or published_profiles()]
+    if not names and output_format in (None, "table"):
+        rows = [{"name": p.name, "description": p.description, "citation": p.citation} for p in profiles]
+    else:
+        rows = [
+            {"name": profile.name, "mode": mode}
+            | {f"degree_{degree}": value for degree, value in enumerate(getattr(profile, mode))}
+            | {"citation": profile.citation}
+            for profile in profiles
+            for mode in MODES
+        ]
+    print_tables([Table("Profiles", rows)], output_format)

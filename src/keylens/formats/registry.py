@@ -1,0 +1,45 @@
+"""The formats that keylens reads, and how a file's format is told."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+from functools import cache
+from importlib import import_module
+
+from keylens.errors import ArgumentError, ReadError
+from keylens.formats.text import decode
+from keylens.piece import Piece
+
+# Each format is a module of this package with a function `read`. It is imported on first use.
+EXTENSIONS = {
+    "kern": (".krn", ".hum", ".kern"),
+    "midi": (".mid", ".midi", ".kar", ".rmi", ".smf"),
+    "table": (".csv", ".tsv"),
+}
+_BY_EXTENSION = {extension: name for name, extensions in EXTENSIONS.items() for extension in extensions}
+_SIGNATURES = {
+    "kern": re.compile(r"^!!|^\*\*kern|\t\*\*kern", re.MULTILINE),
+    "table": re.compile(
+        r"(?i)^[^\n<]*[,;\t][^\n]*(?<=\W)(pitch|midi|note)|^\W?(pitch|midi|note)\w*\W?[,;\t]", re.MULTILINE
+    ),
+}
+
+
+@cache
+def reader(name: str) -> Callable[[bytes], Sequence[Piece | ReadError]]:
+    if name not in EXTENSIONS:
+        raise ArgumentError(f"unknown input format {name!r}; choose from {', '.join(EXTENSIONS)}")
+    read: Callable[[bytes], Sequence[Piece | ReadError]] = import_module(f"keylens.formats.{name}").read
+    return read
+
+
+def format_by_name(path: str) -> str | None:
+    return _BY_EXTENSION.get(path[path.rfind(".") :].lower())
+
+
+def format_by_content(data: bytes) -> str | None:
+    if b"MThd" in data[:256]:
+        return "midi"
+    head = decode(data[:8192])
+    return next((name for name, signature in _SIGNATURES.items() if signature.search(head)), None)

@@ -1,0 +1,115 @@
+import pytest
+from helpers import parse, triples
+
+from keylens import ReadError, formats
+
+SCORE = """!!!OTL: Caf&eacute;
+**kern\t**dynam\t**kern
+*I"Cello\t*\t*I"Flute
+*d:dor\t*\t*d:dor
+*M3/4\t*\t*M3/4
+*MM60\t*\t*MM60
+4r\tp\t4a
+=1\t=1\t=1
+2.D\t.\t2f#
+.\t.\t[4g
+=2\t=2\t=2
+*M2/4\t*\t*M2/4
+*MM120\t*\t*MM120
+2E 2G\t.\t4g]
+.\t.\t4b-
+==\t==\t==
+*-\t*-\t*-
+"""
+
+
+def kern(*lines):
+    return parse("\n".join(lines).replace("|", "\t"), "test.krn")
+
+
+def test_a_score_with_everything():
+    piece = parse(SCORE, "a.krn")
+    columns = piece.columns()
+    assert triples(piece) == [
+        (0, 1, 69),
+        (1, 3, 50),
+        (1, 2, 66),
+        (3, 2, 67),
+        (4, 2, 52),
+        (4, 2, 55),
+        (5, 1, 70),
+    ]
+    assert columns["name"] == ["A4", "D3", "F#4", "G4", "E3", "G3", "Bb4"]
+    assert (columns["bar"], columns["beat"]) == ([0, 1, 1, 1, 2, 2, 2], [3, 1, 1, 3, 1, 1, 2])
+    assert (columns["onset_seconds"][-1], columns["duration_seconds"][3]) == (4.5, 1.5)
+    assert (columns["part"][:2], piece.part_names) == ([1, 2], ("Flute", "Cello"))
+    assert (piece.title, str(piece.declared_key), piece.declared_scale) == ("Café", "D minor", "dorian")
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        SCORE.replace("\n", "\r\n").encode("utf-8-sig"),
+        SCORE.replace("\n", "\r").encode(),
+        SCORE.replace("\n", "\r\n").encode("utf-16"),
+        SCORE.replace("&eacute;", "é").encode("cp1252"),
+        SCORE.replace("\n", " \t\n\n").encode(),
+        SCORE.replace("\t", "    ").encode(),
+        f"My piece\n\n{SCORE}".encode(),
+    ],
+)
+def test_saved_another_way(saved):
+    assert parse(saved, "A.KRN").columns() == parse(SCORE, "a.krn").columns()
+
+
+def test_spines_exchange_start_and_end():
+    piece = kern(
+        "**kern|**text",
+        "4c|a",
+        "*x|*x",
+        "bed|4d",
+        "*|*+",
+        "*|*|**kern",
+        "fee|2e|4g",
+        "*-|*|*",
+        ".|4a",
+        "*-|*",
+        "4b",
+        "*-",
+    )
+    assert triples(piece) == [(0, 1, 60), (1, 1, 62), (2, 2, 64), (2, 1, 67), (3, 1, 69), (4, 1, 71)]
+
+
+def test_a_voice_that_splits_off_under_a_held_note_keeps_time():
+    piece = kern("**kern|**kern", "1C|4c", "*^|*", ".|2.E|4d", ".|.|2e", "*v|*v|*", "4F|4f", "*-|*-")
+    assert piece.notes.onset.tolist() == [0, 0, 1, 1, 2, 4, 4]
+
+
+def test_triplets_land_exactly_on_the_beat():
+    assert kern("**kern", *["12c"] * 3001, "*-").notes.onset[-1] == 1000
+
+
+def test_a_full_first_bar_is_bar_one_and_a_repeat_sign_opens_no_bar():
+    piece = kern("**kern", "*M2/4", "2c", "=2", "4d", "=:!", "4e", "=3", "2f", "*-")
+    assert piece.columns()["bar"] == [1, 2, 2, 3]
+
+
+def test_joined_files_are_separate_pieces():
+    assert [len(piece.notes) for piece in formats.parse((SCORE + "**kern\n4c\n*-\n").encode(), "a.krn")] == [
+        7,
+        1,
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (SCORE[:-40], "cut short|field"),
+        ("**kern\n4c\n4d", "cut short"),
+        ("hello", r"no \*\*kern"),
+        ("**kern\n4c\t4d\n*-", "line 2"),
+    ],
+)
+def test_damage_is_named(text, message):
+    with pytest.raises(ReadError, match=message):
+        parse(text, "a.krn")
