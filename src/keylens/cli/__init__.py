@@ -16,8 +16,12 @@ from keylens.errors import ArgumentError, KeylensError
 _COMMANDS = {
     "find": "Name the key of each piece.",
     "notes": "List the notes as keylens reads them.",
+    "compare": "Judge whether two passages share key, tonic or mode.",
     "evaluate": "Score methods against known keys.",
     "profiles": "List the published key profiles.",
+    "train": "Train key-finding perceptrons.",
+    "inspect": "Read a trained perceptron's weights.",
+    "reproduce": "Repeat a paper's analyses beside its printed figures.",
 }
 
 

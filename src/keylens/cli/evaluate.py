@@ -4,11 +4,12 @@ import click
 
 from keylens.batch import Batch
 from keylens.cli import options
-from keylens.cli.output import print_tables, say
+from keylens.cli.output import print_tables, report_failures
 from keylens.evaluation import evaluate
 from keylens.evaluation.metrics import Fifths
+from keylens.evaluation.statistics import all_statistics
 from keylens.features import Passage, Weight
-from keylens.finders import Finder, Perceptron, as_finder
+from keylens.finders import Finder, as_finder, load_model
 
 
 @click.command("evaluate")
@@ -26,6 +27,9 @@ from keylens.finders import Finder, Perceptron, as_finder
 @click.option(
     "--fifths", type=click.Choice(["both", "above"]), default="both", help="Which fifths MIREX credits."
 )
+@click.option(
+    "--statistics", is_flag=True, help="Add significance tests, error distances and discrimination."
+)
 @click.option("--pieces", is_flag=True, help="Print each piece's answer instead of the summary.")
 @options.batch
 @options.output_format
@@ -40,6 +44,7 @@ def command(
     passage: Passage | None,
     weight: Weight | None,
     fifths: Fifths,
+    statistics: bool,
     pieces: bool,
     batch: Batch,
     output_format: str | None,
@@ -48,12 +53,10 @@ def command(
     if not paths and not labels:
         raise click.UsageError("give files, a folder or a labels file")
     finders: list[Finder] = [as_finder(method, profile) for method in methods or [None] * (not models)]
-    finders += map(Perceptron.load, models)
+    finders += map(load_model, models)
     result = evaluate(
         paths, labels=labels, methods=finders, by=by, where=where, passage=passage, weight=weight, batch=batch
     )
-    print_tables([result.pieces() if pieces else result.summary(fifths)], output_format)
-    for path, error in result.failures:
-        say(f"{path}: {error}")
-    if result.failures:
-        raise SystemExit(1)
+    tables = [result.pieces() if pieces else result.summary(fifths)]
+    print_tables(tables + (all_statistics(result) if statistics else []), output_format)
+    report_failures(result.failures)

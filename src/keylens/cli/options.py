@@ -12,7 +12,7 @@ import click
 from keylens.batch import Batch
 from keylens.examples import examples
 from keylens.features import WEIGHTS, Passage
-from keylens.finders import METHODS, Finder, Perceptron, as_finder
+from keylens.finders import METHODS, Committee, Finder, as_finder, load_model
 from keylens.formats.registry import EXTENSIONS
 from keylens.keys import NOTATIONS
 
@@ -61,12 +61,12 @@ def _passage(bars: str | None, seconds: str | None, **choices: Any) -> Passage |
     return None if passage == Passage() else passage
 
 
-def _finder(method: str | None, profile: str | None, model: str | None) -> Finder:
-    if model is None:
+def _finder(method: str | None, profile: str | None, models: Sequence[str]) -> Finder:
+    if not models:
         return as_finder(method, profile)
-    if profile or method not in (None, "perceptron"):
+    if profile or method not in (None, "perceptron", "committee"):
         raise click.UsageError("--model is a method of its own; leave out --method and --profile")
-    return Perceptron.load(model)
+    return load_model(models[0]) if len(models) == 1 else Committee([load_model(model) for model in models])
 
 
 def _conditions(where: Sequence[str]) -> dict[str, str]:
@@ -87,7 +87,13 @@ finder = bundle(
     _finder,
     method=click.option("--method", metavar="NAME", help=f"One of {', '.join(METHODS)}."),
     profile=profile,
-    model=click.option("--model", metavar="FILE", help="A model from `keylens train`."),
+    models=click.option(
+        "--model",
+        "models",
+        multiple=True,
+        metavar="FILE",
+        help="A model from `keylens train`; several form a committee.",
+    ),
 )
 passage = bundle(
     "passage",
@@ -137,4 +143,7 @@ output_format = click.option(
     "output_format",
     type=click.Choice(["table", "csv", "jsonl"]),
     help="How results are printed. Default: table.",
+)
+seed = click.option(
+    "--seed", type=click.IntRange(0), default=0, metavar="N", help="The same seed gives the same result."
 )

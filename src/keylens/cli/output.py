@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import sys
 import textwrap
-from collections.abc import Iterable, Iterator, Sequence
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 
 import click
 
@@ -74,3 +76,32 @@ def print_outcomes(
     print_rows(rows(), list(blank), output_format, brief and ["path", "piece", *brief, "error"])
     if failed:
         raise SystemExit(1)
+
+
+def report_failures(failures: Sequence[tuple[str, str]]) -> None:
+    """Name the files that failed and exit with 1, if there are any."""
+    for path, error in failures:
+        say(f"{path}: {error}")
+    if failures:
+        raise SystemExit(1)
+
+
+@contextmanager
+def status_line(enabled: bool = True) -> Iterator[Callable[[str], None]]:
+    """A function that shows passing progress on a terminal. Work that ends within a second shows none."""
+    if not (enabled and sys.stderr.isatty()):
+        yield lambda text: None
+        return
+    due, status = time.monotonic() + 1, None
+    with ExitStack() as stack:
+
+        def show(text: str) -> None:
+            nonlocal due, status
+            if time.monotonic() > due:
+                from rich.console import Console
+
+                status = status or stack.enter_context(Console(stderr=True, markup=False).status(""))
+                status.update(text)
+                due = time.monotonic() + 0.1
+
+        yield show

@@ -5,6 +5,7 @@ from keylens.finders.matching import Correlation, Distance
 from keylens.finders.naming import METHODS, as_finder
 from keylens.finders.perceptron import Committee, Perceptron
 from keylens.finders.temperley import Bayes, Flat
+from keylens.finders.training import load_model
 
 __all__ = [
     "METHODS",
@@ -17,4 +18,5 @@ __all__ = [
     "Perceptron",
     "ProfileFinder",
     "as_finder",
+    "load_model",
 ]

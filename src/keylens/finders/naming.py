@@ -28,7 +28,7 @@ def _perceptron(profile: Profile | None = None) -> Perceptron:
     training = train_each([profile], Rule())[0]
     if not training.converged:
         raise ArgumentError(f"a perceptron cannot learn {profile.name}: its 24 keys are not distinct enough")
-    return training.finder
+    return training.average
 
 
 _WITH_PROFILE: dict[str, Callable[..., Finder]] = {

@@ -2,23 +2,27 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
-from keylens.arrays import Floats, logistic, read_only, standardize
+from keylens.arrays import ROTATIONS, Floats, by_degree, logistic, read_only, standardize
 from keylens.errors import ArgumentError
 from keylens.files import DATA_FOLDER, PathLike
 from keylens.finders.base import ProfileFinder
+from keylens.finders.learning import Network
 from keylens.formats.model_file import ModelFile
 
 SHIPPED_PROFILES = ("krumhansl-kessler", "kostka-payne", "albrecht-shanahan")
 MODEL_FOLDER = DATA_FOLDER / "models"
+
+
+def model_path(model: PathLike) -> PathLike:
+    """The file of a shipped perceptron named by its profile; any other path stays as it is."""
+    return MODEL_FOLDER / f"{model}.json" if model in SHIPPED_PROFILES else model
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +59,7 @@ class Perceptron(ProfileFinder):
         """The average of ten networks trained on one of the paper's three profiles."""
         if profile not in SHIPPED_PROFILES:
             raise ArgumentError(f"the shipped perceptrons are {', '.join(SHIPPED_PROFILES)}")
-        return Perceptron.load(MODEL_FOLDER / f"{profile}.json")
+        return Perceptron.load(model_path(profile))
 
     @classmethod
     def load(cls, path: PathLike) -> Perceptron:
@@ -64,10 +68,13 @@ class Perceptron(ProfileFinder):
     @classmethod
     def from_file(cls, file: ModelFile) -> Perceptron:
         file.expect("perceptron")
-        return cls(file.array("weights", 12, 24), file.array("biases", 24), Path(os.fspath(file.path)).stem)
+        return cls(file.array("weights", 12, 24), file.array("biases", 24), Path(file.path).stem)
 
-    def stored(self) -> dict[str, Any]:
-        return {"kind": "perceptron", "weights": self.weights.tolist(), "biases": self.biases.tolist()}
+    @property
+    def degree_weights(self) -> Floats:
+        """Shape (2, 12): the mean weights into a major and into a minor key's unit, by scale degree."""
+        weights: Floats = by_degree(self.weights.T).mean(1)
+        return weights
 
     @property
     def name(self) -> str:
@@ -75,6 +82,33 @@ class Perceptron(ProfileFinder):
 
     def _scores(self, values: Floats) -> Floats:
         return logistic(standardize(values) @ self.weights + self.biases)
+
+
+@dataclass(frozen=True, eq=False)
+class LayeredPerceptron(ProfileFinder):
+    """Networks with hidden units, or with 13 outputs, whose weights cannot be averaged.
+
+    Their responses are averaged instead, over the networks and over the 12 transpositions of the input.
+    With 13 outputs, a key's score is its tonic's activity times its mode's.
+    """
+
+    networks: tuple[Network, ...] = field(repr=False)
+    label: str = "own"
+
+    @property
+    def name(self) -> str:
+        return f"perceptron:{self.label}"
+
+    def _scores(self, values: Floats) -> Floats:
+        unit, summed = standardize(values), np.zeros((*values.shape[:-1], 2, 12))
+        for shift, rotation in enumerate(ROTATIONS):
+            for network in self.networks:
+                outputs = network.respond(unit[..., rotation])
+                if outputs.shape[-1] == 13:
+                    tonic, major = outputs[..., :12], outputs[..., 12:]
+                    outputs = np.concatenate([tonic * major, tonic * (1 - major)], axis=-1)
+                summed += np.roll(outputs.reshape(summed.shape), shift, axis=-1)
+        return summed.reshape(*values.shape[:-1], 24) / (12 * len(self.networks))
 
 
 @dataclass(frozen=True, init=False)

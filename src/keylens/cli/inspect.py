@@ -1,0 +1,29 @@
+from __future__ import annotations
+
+import click
+import numpy as np
+
+from keylens.batch import Batch
+from keylens.cli import options
+from keylens.cli.output import print_tables, report_failures
+from keylens.features import totals
+from keylens.finders.perceptron import model_path
+from keylens.finders.training import Training
+from keylens.perceptrons import inspect
+
+
+@click.command("inspect")
+@click.argument("model", metavar="MODEL")
+@click.argument("paths", nargs=-1, metavar="[PATH]...")
+@options.batch
+@options.output_format
+def command(model: str, paths: tuple[str, ...], batch: Batch, output_format: str | None) -> None:
+    """Read a perceptron: its weights by degree, and how its networks differ.
+
+    MODEL is a file from `keylens train`, or the profile of a shipped perceptron. Responses are to the
+    given music, or to the profile's own keys.
+    """
+    training, outcomes = Training.load(model_path(model)), list(batch.map(totals, paths))
+    inputs = [outcome.value for outcome in outcomes if outcome.value is not None]
+    print_tables(inspect(training, np.array(inputs) if inputs else None), output_format)
+    report_failures([(o.path, o.error) for o in outcomes if o.error and not o.skipped])

@@ -1,0 +1,2 @@
+from .bars import key_scores as key_scores, weights as weights
+from .canvas import save as save
