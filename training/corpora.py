@@ -4,7 +4,11 @@ import csv
 import os
 import tarfile
 import tempfile
+from functools import cache
 from pathlib import Path
+
+from keylens import Piece, read_all
+from keylens.evaluation.spans import Spans, read_spans
 
 ROOT = Path(__file__).parent.parent
 SHARED = Path(os.environ.get("KEYLENS_CORPORA", ROOT.parent / "shared"))
@@ -32,3 +36,19 @@ def corpus(name: str) -> Path:
 def rows(table: Path) -> list[dict[str, str]]:
     with table.open(encoding="utf-8") as file:
         return list(csv.DictReader(file))
+
+
+@cache
+def local_key_pieces() -> list[tuple[dict[str, str], Piece, Spans]]:
+    """Each analysed piece with its row of pieces.csv and its key spans."""
+    folder = corpus("local-key")
+    pieces = {piece.title: piece for piece in read_all(folder / "notes.parquet")}
+    spans = read_spans(folder / "keys.parquet")
+    return [
+        (row, pieces[" ".join(row["piece"].split())], spans[row["piece"]])
+        for row in rows(folder / "pieces.csv")
+    ]
+
+
+def is_classical(row: dict[str, str]) -> bool:
+    return row["style"] not in ("pop", "textbook")

@@ -21,8 +21,18 @@ from .profiles import Profile as Profile, published_profiles as published_profil
 from .results import Estimate as Estimate, Table as Table
 
 __version__: str
+from .evaluation.tracks import evaluate_tracks as evaluate_tracks
 from .finders import load_model as load_model
 from .finders.learning import Rule as Rule
 from .finders.training import Training as Training
 from .papers import reproduce as reproduce
 from .perceptrons import compare as compare, train as train, train_on_pieces as train_on_pieces
+from .trackers import (
+    BestPath as BestPath,
+    Decay as Decay,
+    Stream as Stream,
+    Transitions as Transitions,
+    Window as Window,
+)
+from .tracking import track as track
+from .tracks import KeyTrack as KeyTrack, Segment as Segment

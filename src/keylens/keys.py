@@ -206,3 +206,4 @@ class Key:
 
 
 KEYS = tuple(Key(tonic, mode) for mode in MODES for tonic in range(12))
+NO_KEY = -1  # in arrays of key indices

@@ -52,6 +52,11 @@ class Piece:
         return cls(notes, Timeline(end, start=start))
 
     @property
+    def span(self) -> tuple[float, float]:
+        """From the first onset to the end of the last note, in quarters."""
+        return (float(self.notes.onset[0]), float(self.notes.end.max())) if len(self.notes) else (0.0, 0.0)
+
+    @property
     def onset_seconds(self) -> Floats:
         return self.timeline.seconds(self.notes.onset)
 
@@ -89,8 +94,8 @@ class Piece:
             notes.pitch.tolist(),
             list(map(_note_name, notes.pitch.tolist(), notes.spelling.tolist())),
             (notes.part + 1).tolist(),
-            self.timeline.bar_at(notes.onset).tolist(),
-            self.timeline.beat_at(notes.onset).tolist(),
+            self.timeline.bar_at(notes.onset).tolist() if self.timeline.has_bars else [None] * len(notes),
+            self.timeline.beat_at(notes.onset).tolist() if self.timeline.has_bars else [None] * len(notes),
             self.onset_seconds.round(12).tolist(),
             self.duration_seconds.round(12).tolist(),
         )

@@ -71,6 +71,7 @@ class Timeline:
     metres: Sequence[Metre] = ()
     tempos: Sequence[Tempo] = ()
     start: float = 0.0
+    has_bars: bool = True  # False for recordings, and for tables in seconds without a bar column
 
     @property
     def bar_starts(self) -> Floats:
@@ -104,6 +105,11 @@ class Timeline:
         bar = self.bar_index(quarters)
         beats: Floats = 1 + (np.asarray(quarters) - self._downbeats[bar]) / self._beat_lengths[bar]
         return beats.round(9)
+
+    def position(self, bar: int, beat: float = 1) -> float:
+        """The time of a beat of the bar with that number."""
+        index = self.bar_index(self.bar_span(bar, bar)[0])
+        return max(self.start, float(self._downbeats[index] + (beat - 1) * self._beat_lengths[index]))
 
     def beat_starts(self) -> Floats:
         """The start of every beat."""

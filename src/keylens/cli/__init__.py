@@ -15,12 +15,15 @@ from keylens.errors import ArgumentError, KeylensError
 
 _COMMANDS = {
     "find": "Name the key of each piece.",
+    "track": "Follow the key through each piece.",
     "notes": "List the notes as keylens reads them.",
     "compare": "Judge whether two passages share key, tonic or mode.",
     "evaluate": "Score methods against known keys.",
     "profiles": "List the published key profiles.",
     "train": "Train key-finding perceptrons.",
     "inspect": "Read a trained perceptron's weights.",
+    "magnitude": "Estimate how strongly a passage sets out its key.",
+    "generate": "Make a random melody at a given tonal magnitude.",
     "reproduce": "Repeat a paper's analyses beside its printed figures.",
 }
 

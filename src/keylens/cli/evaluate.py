@@ -8,13 +8,19 @@ from keylens.cli.output import print_tables, report_failures
 from keylens.evaluation import evaluate
 from keylens.evaluation.metrics import Fifths
 from keylens.evaluation.statistics import all_statistics
+from keylens.evaluation.tracks import CHANGE_TOLERANCE, evaluate_tracks, is_span_corpus
 from keylens.features import Passage, Weight
 from keylens.finders import Finder, as_finder, load_model
+from keylens.trackers import as_tracker
 
 
 @click.command("evaluate")
 @click.argument("paths", nargs=-1, metavar="[PATH]...")
 @options.labels
+@click.option("--spans", metavar="FILE", help="A table of key spans: score trackers instead of finders.")
+@click.option(
+    "--tolerance", type=float, default=CHANGE_TOLERANCE, help="Quarters within which a change is found."
+)
 @options.where
 @click.option("--by", metavar="COLUMN", help="Also score each group in this column of the labels.")
 @click.option(
@@ -36,6 +42,8 @@ from keylens.finders import Finder, as_finder, load_model
 def command(
     paths: tuple[str, ...],
     labels: str | None,
+    spans: str | None,
+    tolerance: float,
     where: dict[str, str],
     by: str | None,
     methods: tuple[str, ...],
@@ -49,9 +57,21 @@ def command(
     batch: Batch,
     output_format: str | None,
 ) -> None:
-    """Score methods against a labels file, or against the keys that the files declare."""
-    if not paths and not labels:
+    """Score methods against a labels file, or against the keys that the files declare.
+
+    With --spans, or a folder that holds notes.parquet and keys.parquet, trackers are scored.
+    """
+    if not (paths or labels or spans):
         raise click.UsageError("give files, a folder or a labels file")
+    if spans or (len(paths) == 1 and is_span_corpus(paths[0])):
+        if models or passage or statistics:
+            raise click.UsageError("--model, --statistics and a choice of passage do not apply to tracks")
+        trackers = [as_tracker(method, profile=profile, weight=weight) for method in methods or [None]]
+        tracked = evaluate_tracks(
+            paths, spans=spans, labels=labels, methods=trackers, by=by, where=where, tolerance=tolerance
+        )
+        print_tables([tracked.pieces(fifths) if pieces else tracked.summary(fifths)], output_format)
+        return
     finders: list[Finder] = [as_finder(method, profile) for method in methods or [None] * (not models)]
     finders += map(load_model, models)
     result = evaluate(

@@ -135,7 +135,10 @@ where = bundle(
     "where",
     _conditions,
     where=click.option(
-        "--where", multiple=True, metavar="COLUMN=VALUE", help="Only these rows of the labels."
+        "--where",
+        multiple=True,
+        metavar="COLUMN=VALUE",
+        help="Only these rows of the labels. A,B lists values; != excludes.",
     ),
 )
 output_format = click.option(
@@ -146,4 +149,10 @@ output_format = click.option(
 )
 seed = click.option(
     "--seed", type=click.IntRange(0), default=0, metavar="N", help="The same seed gives the same result."
+)
+positions = click.option(
+    "--positions",
+    metavar="P,P",
+    callback=lambda context, option, text: text and text.split(","),
+    help="Quarters such as 12, or bars and beats such as 4:3.",
 )

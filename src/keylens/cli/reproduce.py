@@ -34,3 +34,14 @@ def _run(paper: str, output: str | None, output_format: str | None, settings: di
     if output:
         findings.save(output)
         say(f"Tables and figures are in {output}")
+
+
+@command.command("schmuckler-2005")
+@_data
+@click.option("--prelude", metavar="FILE", help="Chopin's E minor prelude, for Experiment 3.")
+@options.positions
+@_output
+@options.output_format
+def schmuckler(output: str | None, output_format: str | None, **settings: Any) -> None:
+    """Schmuckler and Tomovski: the Krumhansl-Schmuckler algorithm and listeners."""
+    _run("schmuckler-2005", output, output_format, settings)

@@ -12,7 +12,7 @@ from pathlib import Path
 from keylens.batch.discovery import Input, discover
 from keylens.errors import ArgumentError, ReadError
 from keylens.files import PathLike, read_bytes
-from keylens.formats.sheet import MISSING, Sheet, column_name
+from keylens.formats.sheet import MISSING, Sheet
 from keylens.keys import MODES, Key
 
 _PATH = ("path", "file", "filename", "file_name", "filepath", "file_path")
@@ -42,14 +42,7 @@ def is_labels_file(path: PathLike) -> bool:
 def read_labels(path: PathLike, where: Mapping[str, str] | None = None) -> list[Label]:
     """The rows of a labels file, or those whose cells equal `where`. Paths stay as written."""
     try:
-        sheet = _sheet(path)
-        for name, value in (where or {}).items():
-            cells = sheet.texts(sheet.require(column_name(name)))
-            chosen = [row for row, cell in enumerate(cells) if cell.casefold() == value.casefold()]
-            if not chosen:
-                raise ReadError(f"no row has {name} {value!r}; it has {', '.join(sorted(set(cells))[:20])}")
-            sheet = sheet.subset(chosen)
-        return list(_labels(sheet))
+        return list(_labels(_sheet(path).where(where or {})))
     except ReadError as error:
         raise error.in_file(os.fspath(path)) from None
 

@@ -13,7 +13,6 @@ from keylens.keys import KEYS
 
 Fifths: TypeAlias = Literal["both", "above"]
 
-NO_KEY = -1
 RELATIONS = np.array([[*(true.relation(answer) for answer in KEYS), "no key"] for true in KEYS])
 ERROR_KINDS = ("fifth above", "fifth below", "relative", "parallel", "other", "no key")
 SHARED_TONES = np.array([[len(true.scale_tones & answer.scale_tones) for answer in KEYS] for true in KEYS])

@@ -10,8 +10,8 @@ import numpy as np
 
 from keylens.arrays import Bools, Floats, Ints
 from keylens.errors import ArgumentError
-from keylens.evaluation.metrics import ERROR_KINDS, MIREX_NOTES, NO_KEY, RELATIONS, Fifths, mirex_credit
-from keylens.keys import KEYS, MODES, Key
+from keylens.evaluation.metrics import ERROR_KINDS, MIREX_NOTES, RELATIONS, Fifths, mirex_credit
+from keylens.keys import KEYS, MODES, NO_KEY, Key
 from keylens.results import Estimate, Row, Table
 
 

@@ -8,8 +8,9 @@ from itertools import combinations
 import numpy as np
 
 from keylens.arrays import Floats, correlate
-from keylens.evaluation.metrics import NO_KEY, SHARED_TONES
+from keylens.evaluation.metrics import SHARED_TONES
 from keylens.evaluation.scoring import Evaluation
+from keylens.keys import NO_KEY
 from keylens.results import Row, Table
 
 

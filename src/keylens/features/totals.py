@@ -108,8 +108,7 @@ def grid(start: float, end: float, step: float) -> Floats:
 
 def segment_edges(piece: Piece, length: float) -> Floats:
     """Edges of equal segments that cover the notes and keep step with the first downbeat."""
-    timeline, notes = piece.timeline, piece.notes
-    start, end = float(notes.onset[0]), float(notes.end.max())
+    timeline, (start, end) = piece.timeline, piece.span
     downbeat = float(timeline.bar_starts[1]) if timeline.barlines and timeline.has_pickup else 0.0
     edges = grid(start - (start - downbeat + TIME_TOLERANCE) % (length or 1) + TIME_TOLERANCE, end, length)
     edges[0] = start

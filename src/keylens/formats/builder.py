@@ -57,6 +57,7 @@ class PieceBuilder:
     title: str | None = None
     declared: tuple[Key, str] | None = None
     end: float = 0.0
+    has_bars: bool = True
 
     def add_metre(self, start: float, count: int, unit: int) -> None:
         # A bar shorter than a sixteenth is damage, and counting such bars off would exhaust memory.
@@ -105,7 +106,14 @@ class PieceBuilder:
         key, scale = self.declared or (None, None)
         return Piece(
             Notes.unchecked(onset, duration, pitch, part, spelling),
-            Timeline(snap(end), tuple(self.barlines), _changes(self.metres), _changes(self.tempos), start),
+            Timeline(
+                snap(end),
+                tuple(self.barlines),
+                _changes(self.metres),
+                _changes(self.tempos),
+                start,
+                self.has_bars or bool(self.barlines),
+            ),
             " ".join((self.title or "").split()) or None,
             key,
             None if scale in MODES else scale,

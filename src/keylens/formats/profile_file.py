@@ -53,12 +53,13 @@ def _from_columns(sheet: Sheet, modes: list[str | None]) -> dict[str, list[float
 
 
 def _from_rows(sheet: Sheet) -> dict[str, list[float]]:
+    lines = sheet.lines.tolist()
     has_header = _MODE_WORDS.keys().isdisjoint(sheet.names)
     # Without a header, the row that was taken for one is data. So may be a row under column names.
-    table = Sheet(
+    table = Sheet.of_rows(
         sheet.titles if has_header else [""] * len(sheet.titles),
         sheet.rows if has_header else [sheet.titles, *sheet.rows],
-        sheet.lines if has_header else [max(min(sheet.lines, default=1) - 1, 1), *sheet.lines],
+        lines if has_header else [max(min(lines, default=1) - 1, 1), *lines],
         sheet.delimiter,
     )
     values: dict[str, list[float]] = {}

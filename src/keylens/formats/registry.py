@@ -16,6 +16,7 @@ EXTENSIONS = {
     "kern": (".krn", ".hum", ".kern"),
     "midi": (".mid", ".midi", ".kar", ".rmi", ".smf"),
     "table": (".csv", ".tsv"),
+    "parquet": (".parquet",),
 }
 _BY_EXTENSION = {extension: name for name, extensions in EXTENSIONS.items() for extension in extensions}
 _SIGNATURES = {
@@ -41,5 +42,7 @@ def format_by_name(path: str) -> str | None:
 def format_by_content(data: bytes) -> str | None:
     if b"MThd" in data[:256]:
         return "midi"
+    if data[:4] == b"PAR1":
+        return "parquet"
     head = decode(data[:8192])
     return next((name for name, signature in _SIGNATURES.items() if signature.search(head)), None)

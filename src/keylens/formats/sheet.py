@@ -5,15 +5,20 @@ from __future__ import annotations
 import csv
 import io
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from keylens.arrays import Floats
+from keylens.arrays import Bools, Floats, Ints
 from keylens.errors import ReadError
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
 
 _DELIMITERS = ("\t", ";", ",", "|", " ")
 # In order of trust: on a table of numbers, the statistics that rank encodings have nothing to go by.
@@ -41,18 +46,39 @@ def column_name(text: str) -> str:
     return re.sub(r"[^\w#♯♭]+", "_", spaced.lower()).strip("_")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Sheet:
-    """The rows under a header. `lines` holds each row's line in the file.
+    """The columns under a header: arrays of numbers, or of strings. `lines` holds each row's line in the file.
 
     If some rows of numbers stop early, an empty cell may be a loss rather than a blank.
     """
 
     titles: list[str]
-    rows: list[list[str]]
-    lines: list[int]
+    columns: list[NDArray[Any]]
+    lines: Ints
     delimiter: str = ","
     has_short_rows: bool = False
+
+    @classmethod
+    def of_rows(
+        cls,
+        titles: list[str],
+        rows: list[list[str]],
+        lines: Sequence[int],
+        delimiter: str,
+        has_short_rows: bool = False,
+    ) -> Sheet:
+        columns = list(np.array(rows, object).reshape(len(rows), len(titles)).T)
+        return cls(titles, columns, np.array(lines, int), delimiter, has_short_rows)
+
+    @classmethod
+    def of_columns(cls, columns: Mapping[Any, Any]) -> Sheet:
+        """From a data frame's or a Parquet file's columns. Rows count from 1."""
+        arrays = [np.asarray(column) for column in columns.values()]
+        for index, array in enumerate(arrays):
+            if array.dtype.kind not in "iuf":
+                arrays[index] = np.array(list(map(str, array.tolist())), object)
+        return cls(list(map(str, columns)), arrays, np.arange(len(arrays[0]) if arrays else 0) + 1)
 
     @classmethod
     def parse(cls, data: bytes, is_header: Callable[[list[str]], bool]) -> Sheet:
@@ -84,7 +110,7 @@ class Sheet:
             if cells != titles:
                 rows.append(cells)
                 lines.append(line)
-        return cls(titles, rows, lines, delimiter, has_short_rows)
+        return cls.of_rows(titles, rows, lines, delimiter, has_short_rows)
 
     @cached_property
     def names(self) -> list[str]:
@@ -109,32 +135,66 @@ class Sheet:
         found = ", ".join(title[:30] for title in self.titles[:20] if title)
         return f"no {name} column; the columns found are: {found}. Name one of them {name!r}"
 
-    def texts(self, column: int) -> list[str]:
-        return [row[column] for row in self.rows]
+    def __len__(self) -> int:
+        return len(self.lines)
 
-    def subset(self, rows: Sequence[int]) -> Sheet:
-        return replace(self, rows=[self.rows[i] for i in rows], lines=[self.lines[i] for i in rows])
+    @cached_property
+    def rows(self) -> list[list[str]]:
+        return list(map(list, zip(*map(self.texts, range(len(self.titles))), strict=True)))
+
+    def texts(self, column: int) -> list[str]:
+        values = self.columns[column]
+        return values.tolist() if values.dtype == object else [f"{value:.15g}" for value in values.tolist()]
+
+    def distinct(self, column: int) -> tuple[list[str], Ints]:
+        """A column's distinct texts, and each row's place among them. Parsing these alone is quick."""
+        values = self.columns[column]
+        if values.dtype != object:
+            numbers, places = np.unique(values, return_inverse=True)
+            return [f"{number:.15g}" for number in numbers.tolist()], places
+        place_of = {text: place for place, text in enumerate(dict.fromkeys(values))}
+        return list(place_of), np.fromiter(map(place_of.__getitem__, values), np.intp, len(values))
+
+    def subset(self, rows: Sequence[int] | Ints | Bools) -> Sheet:
+        chosen = rows if isinstance(rows, np.ndarray) else np.array(rows, int)
+        return replace(self, columns=[column[chosen] for column in self.columns], lines=self.lines[chosen])
+
+    def where(self, conditions: Mapping[str, str]) -> Sheet:
+        """The rows whose cell in each column is one of the comma-separated values; after ``name!``, none of them."""
+        chosen = np.ones(len(self), bool)
+        for name, wanted in conditions.items():
+            texts, places = self.distinct(self.require(column_name(name)))
+            values = wanted.casefold().split(",")
+            chosen &= np.array([(text.casefold() in values) != name.endswith("!") for text in texts], bool)[
+                places
+            ]
+            if not chosen.any():
+                raise ReadError(
+                    f"no row is left with {name}={wanted}; the column has {', '.join(texts[:20])}"
+                )
+        return self.subset(chosen)
 
     def error(self, row: int, column: int, complaint: str) -> ReadError:
         place = f"line {self.lines[row]}, column {self.titles[column] or column + 1}"
-        return ReadError(f"{self.rows[row][column][:40]!r} {complaint}", place)
+        return ReadError(f"{str(self.columns[column][row])[:40]!r} {complaint}", place)
+
+    def numbers_or_gaps(self, column: int) -> Floats:
+        """A column of numbers, with NaN where a cell is none. Decimal commas and fractions like 1/3 are read."""
+        values = self.columns[column]
+        if values.dtype != object or self.delimiter == "," or self._decimal_mark != ",":
+            with suppress(ValueError):
+                return values.astype(float)
+        texts, places = self.distinct(column)
+        return np.array(list(map(self.number, texts)), float)[places]
 
     def numbers(self, column: int) -> Floats:
-        """A column of numbers. Decimal commas, thousands separators and fractions such as 1/3 are read."""
-        cells = self.texts(column)
-        try:
-            values = np.array(cells, float)
-            if np.isfinite(values).all() and not (self.delimiter != "," and self._decimal_mark == ","):
-                return values
-        except ValueError:
-            pass
-        parsed = {cell: self.number(cell) for cell in set(cells)}
-        for row, cell in enumerate(cells):
-            if parsed[cell] is None:
-                if _EITHER.fullmatch(cell):
-                    raise self.error(row, column, "may have a decimal comma or a thousands mark; use a point")
-                raise self.error(row, column, "is not a number; write it like 2, 1.5 or 1/3")
-        return np.array([parsed[cell] for cell in cells], float)
+        values = self.numbers_or_gaps(column)
+        if not np.isfinite(values).all():
+            row = int(np.isfinite(values).argmin())
+            if _EITHER.fullmatch(str(self.columns[column][row])):
+                raise self.error(row, column, "may have a decimal comma or a thousands mark; use a point")
+            raise self.error(row, column, "is not a number; write it like 2, 1.5 or 1/3")
+        return values
 
     def number(self, cell: str) -> float | None:
         cell = " ".join(cell.replace("−", "-").lstrip("'").split())
@@ -156,7 +216,13 @@ class Sheet:
     @cached_property
     def _decimal_mark(self) -> str | None:
         """The sheet's decimal mark, if any cell shows it. Semicolons suggest a comma."""
-        cells = {cell for row in self.rows for cell in row if "," in cell or "." in cell}
+        cells = {
+            cell
+            for column in self.columns
+            if column.dtype == object
+            for cell in set(column)
+            if "," in cell or "." in cell
+        }
         for mark in ",.":
             if any(_DECIMAL[mark].fullmatch(cell) for cell in cells if len(cell) < 40):
                 return mark

@@ -52,16 +52,21 @@ def from_sheet(sheet: Sheet) -> list[Piece]:
     if pitch is None:
         is_timed = any(name.startswith(("onset", "dur")) for name in sheet.names)
         raise (ReadError if is_timed else NotMusicError)(sheet.lacks("pitch"))
-    owners = [column for name in _PIECE if (column := sheet.find(name)) is not None]
-    groups: dict[tuple[str, ...], list[int]] = {}
-    for index, row in enumerate(sheet.rows):
-        # A remark or a totals row under the table has no time and no pitch.
-        if row[pitch] or len(row) == 1 or sheet.number(row[0]) is not None or (owners and row[owners[0]]):
-            groups.setdefault(tuple([row[column] for column in owners]), []).append(index)
-    if len(groups) <= 1:
-        rows = next(iter(groups.values()), [])
-        return [_piece(sheet if len(rows) == len(sheet.rows) else sheet.subset(rows), pitch, None)]
-    return [_piece(sheet.subset(rows), pitch, " ".join(owner)) for owner, rows in groups.items()]
+    has_pitch = sheet.columns[pitch] != "" if sheet.columns[pitch].dtype == object else np.True_
+    if not has_pitch.all():
+        # A remark or a totals row under the table has no pitch, and starts with no number.
+        numeric = np.array(
+            [np.isfinite(sheet.numbers_or_gaps(column)) for column in range(len(sheet.titles))]
+        )
+        sheet = sheet.subset(has_pitch | numeric[int(numeric[:, has_pitch].any(1).argmax())])
+    owners = [sheet.distinct(column) for name in _PIECE if (column := sheet.find(name)) is not None]
+    if not owners or not len(sheet):
+        return [_piece(sheet, pitch, None)]
+    group = np.ravel_multi_index([places for _, places in owners], [len(texts) for texts, _ in owners])
+    order = group.argsort(kind="stable")
+    groups = sorted(np.split(order, np.diff(group[order]).nonzero()[0] + 1), key=lambda rows: rows[0])
+    titles = [" ".join(texts[places[rows[0]]] for texts, places in owners) for rows in groups]
+    return [_piece(sheet.subset(rows), pitch, title) for rows, title in zip(groups, titles, strict=True)]
 
 
 @dataclass(frozen=True)
@@ -77,16 +82,17 @@ def _piece(sheet: Sheet, pitch_column: int, title: str | None) -> Piece:
     if quarters and seconds:
         _fit_tempos(builder, quarters, seconds)
     elif seconds:
+        builder.has_bars = False
         builder.add_tempo(0, 60)  # A quarter is a second, so times stay as the table gives them.
     times = quarters or seconds or _untimed_melody(sheet)
     check_length(float(np.abs(times.onset).max(initial=0) + times.duration.max(initial=0)))
     pitch, spelling = _pitches(sheet, pitch_column)
     part = np.zeros(len(pitch), np.intp)
     if (column := sheet.find(*_PART)) is not None:
-        names = list(dict.fromkeys(sheet.texts(column)))
+        names, places = sheet.distinct(column)
         builder.part_names = sorted(names, key=int) if all(map(str.isdecimal, names)) else names
         numbers = {name: index for index, name in enumerate(builder.part_names)}
-        part = np.array([numbers[name] for name in sheet.texts(column)], np.intp)
+        part = np.array([numbers[name] for name in names], np.intp)[places]
     _add_bars(builder, sheet, times.onset)
     builder.end = float((times.onset + times.duration).max(initial=0))
     columns = times.onset, times.duration, pitch, part, spelling
@@ -149,7 +155,7 @@ def _untimed_melody(sheet: Sheet) -> _Times:
         has_onset = sheet.find(*(stem + unit for stem in _ONSET for unit in (*_IN_QUARTERS, *_IN_SECONDS)))
         missing = "onset" if has_onset is None else "duration"
         raise ReadError(f"{sheet.lacks(missing)}, or {missing + '_seconds'!r}; both times need one unit")
-    return _Times(np.arange(len(sheet.rows), dtype=float), np.ones(len(sheet.rows)))
+    return _Times(np.arange(len(sheet), dtype=float), np.ones(len(sheet)))
 
 
 def _fit_tempos(builder: PieceBuilder, quarters: _Times, seconds: _Times) -> None:
@@ -164,25 +170,21 @@ def _fit_tempos(builder: PieceBuilder, quarters: _Times, seconds: _Times) -> Non
 
 def _pitches(sheet: Sheet, column: int) -> tuple[Ints, Ints]:
     """Pitch and spelling of each row; the pitch of a rest is -1."""
-    cells = sheet.texts(column)
-    parsed = {cell: _pitch(sheet, cell) for cell in set(cells)}
-    for row, cell in enumerate(cells):
-        if parsed[cell] is None:
-            raise sheet.error(
-                row, column, "is not a pitch; use a MIDI number from 0 to 127, or a name like F#4"
-            )
-    pitch, spelling = np.array([parsed[cell] for cell in cells], np.intp).reshape(-1, 2).T
+    texts, places = sheet.distinct(column)
+    parsed = [_pitch(sheet, text) for text in texts]
+    if None in parsed:
+        row = int((places == parsed.index(None)).argmax())
+        raise sheet.error(row, column, "is not a pitch; use a MIDI number from 0 to 127, or a name like F#4")
+    pitch, spelling = np.array(parsed, np.intp).reshape(-1, 2)[places].T
     octave, name, fifths = sheet.find("octave"), sheet.find("name", *_NOTE_NAMES), sheet.find("tpc")
     if octave is not None:
-        nameless = np.array([not cell[-1:].isdigit() for cell in cells], bool) & (pitch >= 0)
-        rows = nameless.nonzero()[0].tolist()
-        pitch[nameless] += 12 * (sheet.subset(rows).numbers(octave).clip(-20, 20).astype(np.intp) - 4)
+        bare = np.array([not text[-1:].isdigit() for text in texts], bool)[places] & (pitch >= 0)
+        pitch[bare] += 12 * (sheet.subset(bare).numbers(octave).clip(0, 20).astype(np.intp) - 4)
     if name is not None and name != column:
-        spelled = {cell: (_pitch(sheet, cell) or (0, UNSPELLED))[1] for cell in set(sheet.texts(name))}
-        spelling = np.array([spelled[cell] for cell in sheet.texts(name)], np.intp)
+        texts, places = sheet.distinct(name)
+        spelling = np.array([(_pitch(sheet, text) or (0, UNSPELLED))[1] for text in texts], np.intp)[places]
     elif fifths is not None:
-        numbers = {cell: sheet.number(cell) for cell in set(sheet.texts(fifths))}
-        given = np.array([numbers[cell] for cell in sheet.texts(fifths)], float)
+        given = sheet.numbers_or_gaps(fifths)
         spelling = np.where(np.abs(given) < 40, given, UNSPELLED).astype(np.intp)
     return pitch, np.where(7 * spelling % 12 == pitch % 12, spelling, UNSPELLED)
 
@@ -202,11 +204,21 @@ def _add_bars(builder: PieceBuilder, sheet: Sheet, onset: Floats) -> None:
     column = sheet.find(*_BAR)
     if column is None:
         return
-    numbers = {cell: sheet.number(cell) for cell in set(sheet.texts(column))}
-    bars = [numbers[cell] for cell in sheet.texts(column)]
-    previous = None
-    for row in onset.argsort(kind="stable").tolist():
-        if (bar := bars[row]) is not None and bar != previous and abs(bar) < 1e9:
-            start = min(0.0, float(onset[row])) if previous is None else float(onset[row])
-            builder.barlines.append(Barline(start, int(bar)))
-            previous = bar
+    order = onset.argsort(kind="stable")
+    order = order[np.abs(sheet.numbers_or_gaps(column)[order]) < 1e9]
+    bars, starts = sheet.numbers_or_gaps(column)[order], onset[order]
+    if not len(order):
+        return
+    opens = np.append(True, np.diff(bars) != 0)
+    if (beat := sheet.find("beat")) is not None:
+        # A bar may open with a rest. Beats show where it starts, if they are counted in quarters.
+        beats = sheet.numbers_or_gaps(beat)[order]
+        downbeats = starts - beats + (beats.min() >= 1)
+        if (
+            len(order) > 1
+            and (opens[1:] | (np.abs(np.diff(downbeats)) < 1e-3)).mean() > 0.95
+            and np.isfinite(downbeats).all()
+        ):
+            starts = downbeats.round(9)
+    starts[0] = min(0.0, starts[0])
+    builder.barlines = list(map(Barline, starts[opens].tolist(), bars[opens].astype(int).tolist()))

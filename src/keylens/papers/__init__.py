@@ -9,7 +9,7 @@ from keylens.errors import ArgumentError
 from keylens.files import PathLike
 from keylens.findings import Findings
 
-PAPERS = {"dawson-2017": "dawson"}
+PAPERS = {"dawson-2017": "dawson", "schmuckler-2005": "schmuckler"}
 
 
 def reproduce(

@@ -1,0 +1,44 @@
+from __future__ import annotations
+
+from functools import partial
+
+import click
+
+from keylens.batch import Batch
+from keylens.cli import options
+from keylens.cli.output import print_outcomes
+from keylens.features import Passage
+from keylens.finders import Correlation
+from keylens.keys import Key
+from keylens.piece import Piece
+from keylens.results import Row
+from keylens.space import tonal_magnitude
+
+
+@click.command("magnitude")
+@options.paths
+@click.option("--key", metavar="KEY", help="The key to measure against. Default: the best correlated.")
+@options.profile
+@options.passage
+@options.batch
+@options.output_format
+def command(
+    paths: list[str],
+    key: str | None,
+    profile: str | None,
+    passage: Passage | None,
+    batch: Batch,
+    output_format: str | None,
+) -> None:
+    """Estimate tonal magnitude: the power of the key's profile that the durations follow."""
+    finder = Correlation(profile) if profile else Correlation()
+    task = partial(_rows, finder, Key.parse(key) if key else None, passage or Passage())
+    print_outcomes(batch.map(task, paths), ["key", "correlation", "magnitude"], output_format)
+
+
+def _rows(finder: Correlation, key: Key | None, passage: Passage, piece: Piece) -> list[Row]:
+    piece = passage.of(piece)
+    estimate = finder.estimate(piece)
+    key = key or estimate.key
+    magnitude = tonal_magnitude(piece, key=key, profile=finder.profile)
+    return [{"key": key and str(key), "correlation": key and estimate.score_of(key), "magnitude": magnitude}]

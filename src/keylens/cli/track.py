@@ -1,0 +1,104 @@
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import partial
+
+import click
+
+from keylens.batch import Batch
+from keylens.cli import options, tracker_options
+from keylens.cli.output import print_outcomes
+from keylens.errors import ArgumentError
+from keylens.features import Passage
+from keylens.files import refuse_to_overwrite, write_atomically
+from keylens.finders import Correlation
+from keylens.formats import read
+from keylens.keys import KEYS, Notation
+from keylens.piece import Piece
+from keylens.results import NO_NOTES, Row
+from keylens.trackers import Tracker, Window
+from keylens.trackers.frames import FRAME_COLUMNS, frame_rows
+from keylens.trackers.window import notes_until_found
+from keylens.tracks import SEGMENT_COLUMNS
+
+_BRIEF = (
+    "key",
+    "confidence",
+    "start_bar",
+    "start_beat",
+    "end_bar",
+    "start",
+    "end",
+    "start_seconds",
+    "reason",
+)
+
+
+@click.command("track")
+@options.paths
+@tracker_options.tracker
+@options.passage
+@options.notation
+@click.option(
+    "--frames", is_flag=True, help="A row for each frame: its 24 scores, surprise and place on the torus."
+)
+@click.option(
+    "--until-found", is_flag=True, help="How many notes it takes until the declared key is found and stays."
+)
+@click.option(
+    "--label-file", metavar="FILE", help="Also write one piece's keys for Audacity or Sonic Visualiser."
+)
+@options.batch
+@options.output_format
+def command(
+    paths: list[str],
+    tracker: Tracker,
+    passage: Passage | None,
+    notation: Notation,
+    frames: bool,
+    until_found: bool,
+    label_file: str | None,
+    batch: Batch,
+    output_format: str | None,
+) -> None:
+    """Follow the key through each piece. A row is a segment in one key."""
+    if label_file:
+        if len(paths) != 1 or paths == ["-"]:
+            raise click.UsageError("--label-file takes one file")
+        refuse_to_overwrite(label_file, paths)
+        piece = (passage or Passage()).of(read(paths[0], format=batch.format))
+        write_atomically(label_file, tracker.track(piece).labels())
+    brief: Sequence[str] | None = None
+    if until_found:
+        task, columns = partial(_until_found, tracker, passage, notation), ["key", "notes"]
+    elif frames:
+        task = partial(_frames, tracker, passage, notation)
+        columns = [*FRAME_COLUMNS, *(key.format(notation) for key in KEYS)]
+        brief = FRAME_COLUMNS
+    else:
+        task, columns, brief = (
+            partial(_segments, tracker, passage, notation),
+            [*SEGMENT_COLUMNS, "reason"],
+            _BRIEF,
+        )
+    print_outcomes(batch.map(task, paths), columns, output_format, brief)
+
+
+def _segments(tracker: Tracker, passage: Passage | None, notation: Notation, piece: Piece) -> list[Row]:
+    segments = tracker.track(passage.of(piece) if passage else piece).segments
+    rows = [
+        segment.as_row(notation) | {"reason": None if segment.key else "no evidence"} for segment in segments
+    ]
+    return rows or [{"reason": NO_NOTES}]
+
+
+def _frames(tracker: Tracker, passage: Passage | None, notation: Notation, piece: Piece) -> list[Row]:
+    return frame_rows(tracker.track(passage.of(piece) if passage else piece), notation) or [{}]
+
+
+def _until_found(tracker: Tracker, passage: Passage | None, notation: Notation, piece: Piece) -> list[Row]:
+    if piece.declared_key is None:
+        raise ArgumentError("the file declares no key to look for")
+    finder = tracker.finder if isinstance(tracker, Window) else Correlation()
+    count = notes_until_found(passage.of(piece) if passage else piece, piece.declared_key, finder)
+    return [{"key": piece.declared_key.format(notation), "notes": count}]

@@ -1,0 +1,36 @@
+"""The options that choose a tracker and its settings."""
+
+from __future__ import annotations
+
+import click
+
+from keylens.cli import options
+from keylens.features.rulers import UNITS
+from keylens.trackers import TRACKERS, as_tracker
+from keylens.trackers.window import MODELS
+
+tracker = options.bundle(
+    "tracker",
+    as_tracker,
+    method=click.option("--method", metavar="NAME", help=f"One of {', '.join(TRACKERS)}."),
+    model=click.option(
+        "--window-model", "model", type=click.Choice(MODELS), help="Which chunks a window takes."
+    ),
+    size=click.option(
+        "--size", type=options.POSITIVE, help="The length of a window's chunk, or of a segment."
+    ),
+    step=click.option("--step", type=options.POSITIVE, help="The distance between readings."),
+    unit=click.option("--unit", type=click.Choice(UNITS), help="The unit of --size and --step."),
+    positions=options.positions,
+    ratio=click.option(
+        "--ratio", type=options.POSITIVE, help="The current chunk's weight against the others'."
+    ),
+    weight=options.weight,
+    half_life=click.option(
+        "--half-life", type=options.POSITIVE, metavar="S", help="How fast earlier notes fade."
+    ),
+    salience=click.option("--salience", is_flag=True, default=None, help="Let tones support their roots."),
+    penalty=click.option("--penalty", type=click.FloatRange(0), help="The cost of a change of key."),
+    finder=click.option("--finder", metavar="NAME", help="The profile method that scores the windows."),
+    profile=options.profile,
+)

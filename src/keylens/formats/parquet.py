@@ -1,0 +1,34 @@
+"""Note tables in Parquet files."""
+
+from __future__ import annotations
+
+from keylens.errors import MissingExtraError, ReadError
+from keylens.formats.builder import check_note_count
+from keylens.formats.sheet import Sheet
+from keylens.formats.table import from_sheet
+from keylens.piece import Piece
+
+_MAX_CELLS = 100_000_000
+
+
+def read(data: bytes) -> list[Piece]:
+    return from_sheet(read_sheet(data))
+
+
+def read_sheet(data: bytes) -> Sheet:
+    try:
+        import pyarrow as pa
+        from pyarrow import parquet
+    except ImportError:
+        raise MissingExtraError.of("parquet", "Reading Parquet") from None
+    try:
+        file = parquet.ParquetFile(pa.BufferReader(data))
+        check_note_count(file.metadata.num_rows)
+        if file.metadata.num_rows * file.metadata.num_columns > _MAX_CELLS:
+            raise ReadError(
+                f"more than the limit of {_MAX_CELLS:,} cells; drop the columns that hold no notes"
+            )
+        table = file.read(use_threads=False)
+        return Sheet.of_columns({name: table[name].to_numpy() for name in table.column_names})
+    except (pa.ArrowException, OSError, KeyError, UnicodeError):
+        raise ReadError("not a sound Parquet file; it may be cut short") from None
