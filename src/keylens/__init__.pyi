@@ -25,6 +25,7 @@ from .evaluation.tracks import evaluate_tracks as evaluate_tracks
 from .finders import load_model as load_model
 from .finders.learning import Rule as Rule
 from .finders.training import Training as Training
+from .formats.sources import as_piece as as_piece
 from .papers import reproduce as reproduce
 from .perceptrons import compare as compare, train as train, train_on_pieces as train_on_pieces
 from .trackers import (

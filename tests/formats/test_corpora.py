@@ -1,12 +1,13 @@
 """The readers against outside truth: agreed totals, and music21."""
 
+from pathlib import Path
+
 import music21
 import numpy as np
 import pytest
-from helpers import expected_totals
+from helpers import expected_totals, triples
 
 import keylens
-from keylens.formats.registry import format_by_name
 from training.corpora import rows
 
 
@@ -18,7 +19,7 @@ def misses(folder, table):
             return row["C"] == "error"
         return row["C"] != "error" and np.allclose(found, expected_totals(row), atol=0.01, rtol=1e-4)
 
-    return [row["path"] for row in rows(folder / table) if format_by_name(row["path"]) and not is_right(row)]
+    return [row["path"] for row in rows(folder / table) if not is_right(row)]
 
 
 def test_reader_cases(shared):
@@ -29,12 +30,46 @@ def test_paper_set(corpus):
     assert misses(corpus("paper"), "labels.csv") == []
 
 
-@pytest.mark.parametrize("name", ["kern", "midi"])
+# docs/formats.md shows why keylens differs on these.
+DISPUTED = {"abc": ["boys.abc", "coleraine.abc", "demo.abc"], "mei": ["nested.mei"]}
+
+
+@pytest.mark.parametrize("name", ["kern", "midi", "musicxml", "musescore", "mei", "abc"])
 def test_conformance(corpus, name):
-    assert misses(corpus("conformance") / name, "expected.csv") == []
+    folder = corpus("conformance") / name
+    assert [Path(path).name for path in misses(folder, "expected.csv")] == DISPUTED.get(name, [])
+    undecided = keylens.find_all(folder / row["path"] for row in rows(folder / "undecided.csv"))
+    assert not [outcome for outcome in undecided if "please report" in (outcome.error or "")]
 
 
-@pytest.mark.parametrize("pattern", ["bach_chorales/*1.krn", "erk_liederschatz/*10.krn"])
+def test_every_whole_piece_file_is_read(corpus):
+    outcomes = keylens.find_all(corpus("whole-piece"), method="correlation", batch=keylens.Batch(jobs=2))
+    keys = [outcome.value and outcome.value.key for outcome in outcomes if not outcome.skipped]
+    assert (len(keys), keys.count(None)) == (11_236, 0)
+
+
+def test_musescore_versions_agree(corpus):
+    folder = corpus("conformance") / "musescore/mscxyz/tests/files/by_version"
+    paths = sorted(folder.glob("2/*.mscx"))
+    assert len(paths) == 6
+    for path in paths:
+        newer = folder / "3" / path.name, folder / "4" / f"{path.stem}.mscz"
+        assert [placed(keylens.read(other)) for other in newer] == [placed(keylens.read(path))] * 2
+
+
+def placed(piece):
+    return set(zip(triples(piece), piece.columns()["bar"], strict=True))
+
+
+@pytest.mark.parametrize(
+    "pattern",
+    [
+        "bach_chorales/*1.krn",
+        "erk_liederschatz/*10.krn",
+        "asap_musicxml/Haydn*_31-1*",
+        "mei_samples/Bach*Hilf*",
+    ],
+)
 def test_onsets_and_bars_agree_with_music21(corpus, pattern):
     paths = sorted(corpus("whole-piece").glob(pattern))[:4]
     assert paths
@@ -48,6 +83,8 @@ def test_onsets_and_bars_agree_with_music21(corpus, pattern):
         }
         columns = keylens.read(path).columns()
         own = set(zip(np.round(columns["onset"], 4).tolist(), columns["pitch"], columns["bar"], strict=True))
-        assert {note[:2] for note in own} == {note[:2] for note in peer}, path
+        # A tie that leads from no note leaves its second note standing.
+        ours, theirs = ({note[:2] for note in notes} for notes in (own, peer))
+        assert theirs <= ours and len(ours) <= 1.005 * len(theirs), path
         # music21 gives the number 0 to the rest of a bar that a repeat sign divides.
         assert {note for note in peer if note[2]} <= own, path

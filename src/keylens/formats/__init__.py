@@ -62,7 +62,8 @@ def _parse_unstated(data: bytes, name: str) -> Sequence[Piece | ReadError]:
         try:
             return reader(suggested)(data)
         except ReadError:
-            if format_by_content(data) in (None, suggested):
+            actual = format_by_content(data)
+            if actual is None or reader(actual) is reader(suggested):
                 raise
     actual = format_by_content(data)
     if actual is None:

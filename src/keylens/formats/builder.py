@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from itertools import chain
 from operator import itemgetter
-from typing import TypeVar
+from typing import TypeAlias, TypeVar
 
 import numpy as np
 
 from keylens.arrays import Floats, Ints
 from keylens.errors import ReadError
 from keylens.keys import MODES, Key
-from keylens.notes import MAX_NOTES, Notes
+from keylens.notes import MAX_NOTES, UNSPELLED, Notes
 from keylens.piece import Piece
 from keylens.timeline import MAX_QUARTERS, Barline, Metre, Tempo, Timeline
 
@@ -20,6 +21,9 @@ TIED_BACK = 2  # to the note before
 
 # Summed durations drift. Rounding to this grid gives every common tuplet its exact time again.
 _GRID = 2**10 * 3**3 * 5 * 7 * 11 * 13
+
+# Onset, duration, pitch, part, spelling and tie flags.
+NoteRow: TypeAlias = tuple[float, float, int, int, int, int]
 _Change = TypeVar("_Change", Metre, Tempo)
 
 
@@ -45,11 +49,10 @@ def check_length(quarters: float) -> None:
 class PieceBuilder:
     """Collects what a reader finds, in any order. Times are in quarter notes.
 
-    `notes` takes rows of onset, duration, pitch, part, spelling and tie flags. A reader that has whole
-    columns hands them to `build_from_columns` instead.
+    A reader appends rows to `notes`, or hands whole columns to `build_from_columns`.
     """
 
-    notes: list[tuple[float, float, int, int, int, int]] = field(default_factory=list)
+    notes: list[NoteRow] = field(default_factory=list)
     barlines: list[Barline] = field(default_factory=list)
     metres: list[Metre] = field(default_factory=list)
     tempos: list[Tempo] = field(default_factory=list)
@@ -58,31 +61,59 @@ class PieceBuilder:
     declared: tuple[Key, str] | None = None
     end: float = 0.0
     has_bars: bool = True
+    tablatures: list[list[NoteRow]] = field(default_factory=list)
+
+    @property
+    def bar_length(self) -> float:
+        return self.metres[-1].bar_length if self.metres else 4.0
+
+    @property
+    def beat_length(self) -> float:
+        return self.metres[-1].beat_length if self.metres else 1.0
+
+    def close_bar(self, number: int | None, length: float) -> None:
+        """For readers that go bar by bar: the bar that starts at `end` is read. An empty one has its metre's length."""
+        check_length(self.end + abs(length))
+        self.barlines.append(Barline(self.end, number))
+        self.end = snap(self.end + (length if length > 0 else self.bar_length))
+
+    def tablature_staff(self) -> list[NoteRow]:
+        """A list for the notes of a tablature staff. They count unless they repeat another staff's."""
+        self.tablatures.append([])
+        return self.tablatures[-1]
 
     def add_metre(self, start: float, count: int, unit: int) -> None:
         # A bar shorter than a sixteenth is damage, and counting such bars off would exhaust memory.
-        if 0 < count < 1000 and 0 < unit <= min(16 * count, 1024):
+        if abs(start) <= MAX_QUARTERS and 0 < count < 1000 and 0 < unit <= min(16 * count, 1024):
             self.metres.append(Metre(start, count, unit))
 
     def add_tempo(self, start: float, quarters_per_minute: float) -> None:
-        if 0.1 <= quarters_per_minute <= 1e6:
+        if abs(start) <= MAX_QUARTERS and 0.1 <= quarters_per_minute <= 1e6:
             self.tempos.append(Tempo(start, quarters_per_minute))
 
-    def declare(self, key: Key, scale: str | None = None) -> None:
-        """Note a key that the file states. The first one is the piece's."""
-        if self.declared is None:
+    def declare(self, key: Key, scale: str | None = None, time: float = 0.0) -> None:
+        """Note a key that the file states. The first one is the piece's, if it stands at the start."""
+        if self.declared is None and time == 0 and abs(key.signature) <= 14:
             self.declared = key, scale or key.mode
 
     def build(self) -> Piece:
         check_note_count(len(self.notes))
+        for staff in filter(None, self.tablatures):
+            written = {(f"{note[0]:.3f}", note[2] % 12) for note in self.notes}
+            if sum((f"{note[0]:.3f}", note[2] % 12) in written for note in staff) < 0.9 * len(staff):
+                self.notes += staff
         try:
-            rows = np.array(self.notes, float).reshape(-1, 6)
+            rows = np.fromiter(chain.from_iterable(self.notes), float, 6 * len(self.notes)).reshape(-1, 6)
         except OverflowError:
             raise ReadError("holds a number too large to be a pitch or a time") from None
-        check_length(max(np.abs(rows[:, :2]).max(initial=0), self.end))
+        check_length(np.abs(rows[:, :2]).max(initial=abs(self.end)))
         self.barlines = [Barline(snap(start), number) for start, number in self.barlines]
-        whole = rows[:, 2:].clip(-1e6, 1e6).astype(np.intp)
-        return self.build_from_columns(snap_all(rows[:, 0]), snap_all(rows[:, 1]), *whole.T)
+        self.metres = [metre._replace(start=snap(metre.start)) for metre in self.metres]
+        pitch, part, spelling, ties = rows[:, 2:].clip(-1e6, 1e6).astype(np.intp).T
+        spelling[(7 * spelling - pitch) % 12 != 0] = UNSPELLED
+        return self.build_from_columns(
+            snap_all(rows[:, 0]), snap_all(rows[:, 1]), pitch, part, spelling, ties
+        )
 
     def build_from_columns(
         self,

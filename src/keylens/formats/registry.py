@@ -15,12 +15,19 @@ from keylens.piece import Piece
 EXTENSIONS = {
     "kern": (".krn", ".hum", ".kern"),
     "midi": (".mid", ".midi", ".kar", ".rmi", ".smf"),
+    "musicxml": (".musicxml", ".mxl", ".xml"),
+    "musescore": (".mscz", ".mscx"),
+    "mei": (".mei",),
+    "abc": (".abc",),
     "table": (".csv", ".tsv"),
     "parquet": (".parquet",),
 }
+_MODULES = dict.fromkeys(("musicxml", "musescore", "mei"), "xml")
 _BY_EXTENSION = {extension: name for name, extensions in EXTENSIONS.items() for extension in extensions}
 _SIGNATURES = {
+    "musicxml": re.compile(r"\A(?:PK\x03\x04|\s*<[?!a-z])"),  # The root element tells the XML formats apart.
     "kern": re.compile(r"^!!|^\*\*kern|\t\*\*kern", re.MULTILINE),
+    "abc": re.compile(r"^(?:%abc|X: *\d|K: *[A-G])", re.MULTILINE),
     "table": re.compile(
         r"(?i)^[^\n<]*[,;\t][^\n]*(?<=\W)(pitch|midi|note)|^\W?(pitch|midi|note)\w*\W?[,;\t]", re.MULTILINE
     ),
@@ -31,7 +38,9 @@ _SIGNATURES = {
 def reader(name: str) -> Callable[[bytes], Sequence[Piece | ReadError]]:
     if name not in EXTENSIONS:
         raise ArgumentError(f"unknown input format {name!r}; choose from {', '.join(EXTENSIONS)}")
-    read: Callable[[bytes], Sequence[Piece | ReadError]] = import_module(f"keylens.formats.{name}").read
+    read: Callable[[bytes], Sequence[Piece | ReadError]] = import_module(
+        f"keylens.formats.{_MODULES.get(name, name)}"
+    ).read
     return read
 
 

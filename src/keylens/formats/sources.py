@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from keylens.errors import ArgumentError
+from keylens.errors import ArgumentError, ReadError
 from keylens.formats import read
 from keylens.notes import Notes
 from keylens.piece import Piece
@@ -18,10 +18,20 @@ def to_piece(source: object) -> Piece | None:
         return Piece.of(source)
     if isinstance(source, str | os.PathLike):
         return read(source)
-    return None
+    from keylens.formats.objects import pieces_in
+
+    pieces = pieces_in(source)
+    if pieces is None:
+        return None
+    if len(pieces) != 1:
+        raise ArgumentError(f"the object holds {len(pieces)} pieces; hand them in one by one")
+    if isinstance(pieces[0], ReadError):
+        raise pieces[0]
+    return pieces[0]
 
 
 def as_piece(source: object) -> Piece:
+    """The piece in a path, or in an object of music21, partitura, pretty_midi, symusic, mido, pandas or Polars."""
     piece = to_piece(source)
     if piece is None:
         raise ArgumentError(f"expected a path, a Piece or a score object, not {type(source).__name__}")
