@@ -3,8 +3,9 @@
 from pathlib import Path
 
 from keylens import Profile
+from keylens.files import MODEL_FOLDER
 from keylens.finders.learning import Rule
-from keylens.finders.perceptron import MODEL_FOLDER, SHIPPED_PROFILES
+from keylens.finders.perceptron import SHIPPED_PROFILES
 from keylens.finders.training import train_each
 
 

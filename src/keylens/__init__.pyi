@@ -21,8 +21,9 @@ from .profiles import Profile as Profile, published_profiles as published_profil
 from .results import Estimate as Estimate, Table as Table
 
 __version__: str
+from . import lab as lab, plot as plot, space as space
 from .evaluation.tracks import evaluate_tracks as evaluate_tracks
-from .finders import load_model as load_model
+from .finders import Network as Network, load_model as load_model
 from .finders.learning import Rule as Rule
 from .finders.training import Training as Training
 from .formats.sources import as_piece as as_piece
@@ -31,6 +32,7 @@ from .perceptrons import compare as compare, train as train, train_on_pieces as 
 from .trackers import (
     BestPath as BestPath,
     Decay as Decay,
+    NetworkTracker as NetworkTracker,
     Stream as Stream,
     Transitions as Transitions,
     Window as Window,

@@ -15,6 +15,7 @@ PathLike: TypeAlias = "str | os.PathLike[str]"
 STANDARD_INPUT = "-"
 MAX_FILE_BYTES = 256 * 2**20
 DATA_FOLDER = Path(__file__).parent / "data"
+MODEL_FOLDER = DATA_FOLDER / "models"
 
 
 def read_bytes(path: PathLike, limit: int = MAX_FILE_BYTES) -> bytes:
@@ -44,6 +45,13 @@ def refuse_to_overwrite(output: PathLike, inputs: Iterable[PathLike]) -> None:
     target = Path(output)
     if target.exists() and any(Path(source).exists() and target.samefile(source) for source in inputs):
         raise WriteError(f"{target} is an input; choose another name for the output")
+
+
+def refuse_existing(output: PathLike) -> None:
+    """For outputs that could stand where someone's data is. An empty folder is free."""
+    target = Path(output)
+    if target.exists() and (not target.is_dir() or any(target.iterdir())):
+        raise WriteError(f"{output} exists and is never overwritten; choose a new name")
 
 
 def write_atomically(path: PathLike, content: bytes | str) -> None:

@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING
 from keylens import plot
 from keylens.files import PathLike, write_atomically
 from keylens.results import Table
-from keylens.tabular import columns_of, csv_lines
 
 if TYPE_CHECKING:
     from keylens.plot.canvas import Axes
@@ -28,9 +27,7 @@ class Findings:
         target = Path(folder)
         for name, table in self.tables.items():
             if table.rows:
-                write_atomically(
-                    target / f"{name}.csv", "".join(csv_lines(table.rows, columns_of(table.rows)))
-                )
+                table.save(target / f"{name}.csv")
         notes = ("\n".join([f"{name}: {table.title}", *table.notes]) for name, table in self.tables.items())
         write_atomically(target / "notes.txt", "\n\n".join(notes) + "\n")
         for name, draw in self.figures.items():

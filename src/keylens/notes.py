@@ -86,8 +86,8 @@ class Notes:
     def pitch_class(self) -> Ints:
         return self.pitch % 12
 
-    def where(self, chosen: Bools) -> Notes:
-        """The notes for which `chosen` is true."""
+    def where(self, chosen: Bools | Ints) -> Notes:
+        """The notes for which `chosen` is true, or those at these rising indices."""
         notes = object.__new__(Notes)
         notes._fill(self.onset, self.duration, self.pitch, self.part, self.spelling, rows=chosen)
         return notes

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeAlias
 
 from keylens.arrays import Floats
+from keylens.files import PathLike, write_atomically
 from keylens.keys import KEYS, Key, Notation
+from keylens.tabular import columns_of, csv_lines
 
 Row: TypeAlias = dict[str, Any]
 
@@ -56,6 +58,13 @@ class Estimate:
             return None
         best, second = (-self.scores).argsort(kind="stable")[:2]
         return KEYS[int(second if best == self.key.index else best)]
+
+    def withheld_below(self, least: float) -> Estimate:
+        """This estimate, without its key if it is less sure than `least`."""
+        if self.confidence is None or self.confidence >= least:
+            return self
+        reason = f"confidence {self.confidence:.2f} is below {least:g}"
+        return replace(self, key=None, scale=None, tied=(), reason=reason)
 
     def score_of(self, key: Key | str) -> float:
         return float(self.scores[Key.parse(key).index])
@@ -109,6 +118,10 @@ class Table:
             if values.items() <= row.items():
                 return row
         raise KeyError(values)
+
+    def save(self, path: PathLike) -> None:
+        """Write the rows as CSV."""
+        write_atomically(path, "".join(csv_lines(self.rows, columns_of(self.rows))))
 
     def __iter__(self) -> Iterator[Row]:
         return iter(self.rows)

@@ -13,8 +13,8 @@ from keylens.batch.discovery import Input, discover
 from keylens.errors import ArgumentError, KeylensError, NotMusicError, ReadError
 from keylens.features import Passage, Weight
 from keylens.files import STANDARD_INPUT, PathLike
-from keylens.finders import Finder, as_finder
-from keylens.finding import find
+from keylens.finders import Finder
+from keylens.finding import choose_finder, find
 from keylens.formats import read_each
 from keylens.formats.registry import reader
 from keylens.piece import Piece
@@ -109,6 +109,7 @@ def find_all(
     profile: Profile | PathLike | None = None,
     passage: Passage | None = None,
     weight: Weight | None = None,
+    min_confidence: float = 0.0,
     batch: Batch | None = None,
 ) -> Iterator[Outcome[Estimate]]:
     """Find the key of every piece in these files and folders. A bad file gives an outcome with an error.
@@ -119,8 +120,10 @@ def find_all(
     G major
     no such file; check the path
     """
-    finder = as_finder(method, profile)
-    return (batch or Batch()).map(partial(find, method=finder, passage=passage, weight=weight), paths)
+    finder = choose_finder(method, profile, weight, min_confidence)
+    return (batch or Batch()).map(
+        partial(find, method=finder, passage=passage, weight=weight, min_confidence=min_confidence), paths
+    )
 
 
 def _size(item: Input) -> int:

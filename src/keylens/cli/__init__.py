@@ -24,6 +24,7 @@ _COMMANDS = {
     "inspect": "Read a trained perceptron's weights.",
     "magnitude": "Estimate how strongly a passage sets out its key.",
     "generate": "Make a random melody at a given tonal magnitude.",
+    "lab": "Design, rehearse and analyse listening studies.",
     "reproduce": "Repeat a paper's analyses beside its printed figures.",
 }
 

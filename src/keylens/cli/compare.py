@@ -23,7 +23,7 @@ def command(
     second: str | None,
     bars: str | None,
     other_bars: str | None,
-    finder: Finder,
+    finder: Finder | None,
     output_format: str | None,
 ) -> None:
     """Judge whether two pieces, or two passages of one, share key, tonic or mode."""

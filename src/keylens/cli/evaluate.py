@@ -10,7 +10,8 @@ from keylens.evaluation.metrics import Fifths
 from keylens.evaluation.statistics import all_statistics
 from keylens.evaluation.tracks import CHANGE_TOLERANCE, evaluate_tracks, is_span_corpus
 from keylens.features import Passage, Weight
-from keylens.finders import Finder, as_finder, load_model
+from keylens.finders import Finder, load_model
+from keylens.finding import choose_finder
 from keylens.trackers import as_tracker
 
 
@@ -72,7 +73,9 @@ def command(
         )
         print_tables([tracked.pieces(fifths) if pieces else tracked.summary(fifths)], output_format)
         return
-    finders: list[Finder] = [as_finder(method, profile) for method in methods or [None] * (not models)]
+    finders: list[Finder] = [
+        choose_finder(method, profile, weight) for method in methods or [None] * (not models)
+    ]
     finders += map(load_model, models)
     result = evaluate(
         paths, labels=labels, methods=finders, by=by, where=where, passage=passage, weight=weight, batch=batch

@@ -9,7 +9,7 @@ from keylens.cli import options
 from keylens.cli.output import print_outcomes
 from keylens.features import Passage, Weight
 from keylens.finders import Finder
-from keylens.finding import find
+from keylens.finding import choose_finder, find
 from keylens.keys import KEYS, Notation
 from keylens.piece import Piece
 from keylens.results import Estimate, Row
@@ -25,23 +25,31 @@ _COLUMNS = (
 @options.finder
 @options.passage
 @options.weight
+@options.min_confidence
 @options.notation
 @click.option("--scores", is_flag=True, help="Add a column for each of the 24 keys.")
 @options.batch
 @options.output_format
 def command(
     paths: list[str],
-    finder: Finder,
+    finder: Finder | None,
     passage: Passage | None,
     weight: Weight | None,
+    min_confidence: float,
     notation: Notation,
     scores: bool,
     batch: Batch,
     output_format: str | None,
 ) -> None:
     """Name the key of each piece in these files and folders."""
+    finder = choose_finder(finder, None, weight, min_confidence)
     keys = [key.format(notation) for key in KEYS] if scores else []
-    task = partial(_rows, partial(find, method=finder, passage=passage, weight=weight), notation, keys)
+    task = partial(
+        _rows,
+        partial(find, method=finder, passage=passage, weight=weight, min_confidence=min_confidence),
+        notation,
+        keys,
+    )
     hidden = {"title", "method", "score" if finder.is_calibrated else "confidence"}
     brief = [column for column in _COLUMNS if column not in hidden]
     print_outcomes(batch.map(task, paths), [*_COLUMNS, *keys], output_format, [*brief, *keys])

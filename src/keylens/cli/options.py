@@ -61,9 +61,10 @@ def _passage(bars: str | None, seconds: str | None, **choices: Any) -> Passage |
     return None if passage == Passage() else passage
 
 
-def _finder(method: str | None, profile: str | None, models: Sequence[str]) -> Finder:
+def _finder(method: str | None, profile: str | None, models: Sequence[str]) -> Finder | None:
+    """None leaves the choice to the command."""
     if not models:
-        return as_finder(method, profile)
+        return as_finder(method, profile) if method or profile else None
     if profile or method not in (None, "perceptron", "committee"):
         raise click.UsageError("--model is a method of its own; leave out --method and --profile")
     return load_model(models[0]) if len(models) == 1 else Committee([load_model(model) for model in models])
@@ -155,4 +156,11 @@ positions = click.option(
     metavar="P,P",
     callback=lambda context, option, text: text and text.split(","),
     help="Quarters such as 12, or bars and beats such as 4:3.",
+)
+min_confidence = click.option(
+    "--min-confidence",
+    type=click.FloatRange(0, 1),
+    default=0.0,
+    metavar="P",
+    help="Withhold a key that is less sure.",
 )

@@ -15,8 +15,8 @@ from keylens.evaluation.labels import Label, is_labels_file, locate, read_labels
 from keylens.evaluation.scoring import Answers, Evaluation
 from keylens.features import Passage, Weight
 from keylens.files import PathLike
-from keylens.finders import Finder, as_finder
-from keylens.finding import find
+from keylens.finders import Finder
+from keylens.finding import choose_finder, find
 from keylens.formats.sheet import column_name
 from keylens.keys import Key
 from keylens.piece import Piece
@@ -131,9 +131,8 @@ def evaluate(
     >>> evaluate(keylens.example("minuet").parent, methods=["distance"]).summary().rows[0]["correct"]
     3
     """
-    finders = list(
-        {id(f): f for f in map(as_finder, [methods] if isinstance(methods, str) else methods)}.values()
-    )
+    named = [methods] if isinstance(methods, str) else methods
+    finders = list({id(f): f for f in (choose_finder(m, weight=weight) for m in named)}.values())
     found = map_labelled(partial(_estimates, finders, passage, weight), paths, labels, where, batch)
     groups = None
     if by is not None:

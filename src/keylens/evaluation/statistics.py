@@ -20,6 +20,7 @@ def all_statistics(result: Evaluation) -> list[Table]:
         error_distances(result),
         discrimination(result),
         discrimination_tests(result),
+        calibration(result),
     )
     return [table for table in tables if table.rows]
 
@@ -124,3 +125,29 @@ def discrimination_tests(result: Evaluation) -> Table:
             row |= {"t": float(test.statistic), "df": int(test.df), "p_value": float(test.pvalue)}
         rows.append(row)
     return Table("Differences in discrimination (paired t-tests)", rows)
+
+
+def calibration_error(
+    confidence: Floats, correct: Floats, weights: Floats | None = None, bins: int = 10
+) -> float:
+    """The mean gap between confidence and accuracy over equal bins of confidence."""
+    weights = np.ones(len(correct)) if weights is None else weights
+    gaps = np.bincount(
+        np.minimum((confidence * bins).astype(int), bins - 1), (confidence - correct) * weights
+    )
+    return float(np.abs(gaps).sum() / weights.sum())
+
+
+def calibration(result: Evaluation) -> Table:
+    rows = []
+    for method, answers in result.answers.items():
+        if answers.confidence is not None:
+            correct, sure = result.is_correct(method).astype(float), answers.confidence >= 0.9
+            error = calibration_error(answers.confidence, correct)
+            right = float(correct[sure].mean()) if sure.any() else None
+            rows.append(
+                {"method": method, "error": error, "sure": float(sure.mean()), "right_when_sure": right}
+            )
+    return Table(
+        "Calibration", rows, ["The error is over ten equal bins. Sure means a confidence of 0.9 or more."]
+    )

@@ -3,6 +3,7 @@
 from keylens.finders.base import Finder, ProfileFinder
 from keylens.finders.matching import Correlation, Distance
 from keylens.finders.naming import METHODS, as_finder
+from keylens.finders.network import Network
 from keylens.finders.perceptron import Committee, Perceptron
 from keylens.finders.temperley import Bayes, Flat
 from keylens.finders.training import load_model
@@ -15,6 +16,7 @@ __all__ = [
     "Distance",
     "Finder",
     "Flat",
+    "Network",
     "Perceptron",
     "ProfileFinder",
     "as_finder",

@@ -22,6 +22,7 @@ class Finder(ABC):
     """A method that scores the 24 keys for a piece."""
 
     is_calibrated = False
+    tie_tolerance = 1e-12  # relative
 
     @property
     @abstractmethod
@@ -41,7 +42,9 @@ class Finder(ABC):
             reason = NO_EVIDENCE if evidence.any() else NO_NOTES
             nothing = read_only(np.full(24, 1 / 24 if self.is_calibrated else 0.0))
             return Estimate(None, nothing, self.name, None, reason, (), None, None, *declared)
-        key, *tied = _best_keys(scores, evidence, int(piece.notes.pitch[0]) if piece else 0)
+        key, *tied = _best_keys(
+            scores, evidence, int(piece.notes.pitch[0]) if piece else 0, self.tie_tolerance
+        )
         best = float(scores[key.index])
         return Estimate(
             piece.spell(key) if piece else key,
@@ -98,10 +101,10 @@ def as_pitch_class_values(values: ArrayLike) -> Floats:
     return array
 
 
-def _best_keys(scores: Floats, evidence: Floats, first_pitch: int) -> list[Key]:
+def _best_keys(scores: Floats, evidence: Floats, first_pitch: int, tolerance: float) -> list[Key]:
     """The keys that share the best score, in an order that survives transposition."""
     top = float(scores.max())
-    keys = [KEYS[index] for index in (scores >= top - 1e-12 * max(abs(top), 1e-3)).nonzero()[0]]
+    keys = [KEYS[index] for index in (scores >= top - tolerance * max(abs(top), 1e-3)).nonzero()[0]]
     if len(keys) > 1:
         shares = (evidence / np.abs(evidence).max()).round(9)
         keys.sort(

@@ -10,13 +10,14 @@ from keylens.files import PathLike
 from keylens.finders.base import Finder
 from keylens.finders.learning import Rule
 from keylens.finders.matching import Correlation, Distance
+from keylens.finders.network import Network
 from keylens.finders.perceptron import SHIPPED_PROFILES, Committee, Perceptron
 from keylens.finders.temperley import Bayes, Flat
 from keylens.finders.training import train_each
 from keylens.formats.profile_file import as_profile
 from keylens.profiles import Profile, published_profiles
 
-DEFAULT_METHOD = "correlation:albrecht-shanahan"
+DEFAULT_METHOD = "network"
 
 
 @lru_cache(maxsize=16)
@@ -39,7 +40,7 @@ _WITH_PROFILE: dict[str, Callable[..., Finder]] = {
     "bayes": Bayes,
     "perceptron": _perceptron,
 }
-_WITHOUT_PROFILE: dict[str, Callable[[], Finder]] = {"committee": Committee}
+_WITHOUT_PROFILE: dict[str, Callable[[], Finder]] = {"network": Network, "committee": Committee}
 METHODS = (*_WITHOUT_PROFILE, *_WITH_PROFILE)
 
 

@@ -11,13 +11,12 @@ import numpy as np
 
 from keylens.arrays import ROTATIONS, Floats, by_degree, logistic, read_only, standardize
 from keylens.errors import ArgumentError
-from keylens.files import DATA_FOLDER, PathLike
+from keylens.files import MODEL_FOLDER, PathLike
 from keylens.finders.base import ProfileFinder
 from keylens.finders.learning import Network
 from keylens.formats.model_file import ModelFile
 
 SHIPPED_PROFILES = ("krumhansl-kessler", "kostka-payne", "albrecht-shanahan")
-MODEL_FOLDER = DATA_FOLDER / "models"
 
 
 def model_path(model: PathLike) -> PathLike:

@@ -42,14 +42,14 @@ class Comparison:
     agreement: dict[str, float | None]
 
 
-def compare(first: object, second: object, *, method: Finder | str = "perceptron") -> Comparison:
+def compare(first: object, second: object, *, method: Finder | str | None = None) -> Comparison:
     """Judge whether two pieces, passages or sets of 12 totals share key, tonic or mode.
 
     >>> import keylens
     >>> compare(keylens.example("minuet"), keylens.example("ode-to-joy")).same
     {'key': False, 'tonic': False, 'mode': True}
     """
-    finder = as_finder(method)
+    finder = as_finder(method or "perceptron")
     one, other = find(first, method=finder), find(second, method=finder)
     same: list[bool | None] = [None] * 3
     agreement: list[float | None] = [None] * 3

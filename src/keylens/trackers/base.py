@@ -94,3 +94,11 @@ def quarters_at(piece: Piece, positions: Sequence[Position]) -> Floats:
             f"positions must lie within the piece, which ends at quarter {piece.timeline.end:g}"
         )
     return times
+
+
+def even_bar_ends(piece: Piece, count: int = 8) -> list[float]:
+    """Positions at the ends of bars spread evenly from the first to the last."""
+    ends = piece.timeline.bar_ends[piece.timeline.has_pickup :]
+    ends = ends[ends > piece.span[0]]
+    positions: list[float] = ends[np.linspace(0, len(ends) - 1, count).astype(int)].tolist()
+    return positions

@@ -46,7 +46,8 @@ def advance(memory: Memory, events: Events, times: Floats, time_constant: float)
 
     def filled(seconds: Floats) -> Floats:
         """The trace of a note that has been sounding for so long."""
-        return -time_constant * np.expm1(-seconds / time_constant)
+        result: Floats = -time_constant * np.expm1(-seconds / time_constant)
+        return result
 
     frame = times.searchsorted(events.time + 1e-9, "right")
     past = frame < len(times)

@@ -13,11 +13,13 @@ from keylens.profiles import Profile
 from keylens.trackers.base import Tracker
 from keylens.trackers.best_path import BestPath
 from keylens.trackers.decay import Decay
+from keylens.trackers.network import NetworkTracker
 from keylens.trackers.transitions import Transitions
 from keylens.trackers.window import Window
 
-DEFAULT_TRACKER = "bayes"
+DEFAULT_TRACKER = "network"
 _DEFAULTS: dict[str, Any] = {
+    "network": NetworkTracker,
     "window": Window,
     "decay": Decay,
     "pitch-memory": Decay.pitch_memory,
@@ -36,11 +38,12 @@ def as_tracker(
     **settings: Any,
 ) -> Tracker:
     """A tracker given as itself or by name. `settings` that are not None replace its fields."""
-    name = "" if isinstance(method, Tracker) else str(method or DEFAULT_TRACKER).lower()
+    settings = {setting: value for setting, value in settings.items() if value is not None}
+    default = "window" if finder or profile or "model" in settings else DEFAULT_TRACKER
+    name = "" if isinstance(method, Tracker) else str(method or default).lower()
     if name and name not in TRACKERS:
         raise ArgumentError(f"unknown tracking method {method!r}; choose from {', '.join(TRACKERS)}")
     tracker = _DEFAULTS[name]() if name else method
-    settings = {setting: value for setting, value in settings.items() if value is not None}
     if finder is not None or profile is not None:
         settings["finder"] = as_profile_finder(
             finder or (name if name in ("flat", "bayes") else None), profile

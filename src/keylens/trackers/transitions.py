@@ -11,7 +11,7 @@ import numpy as np
 from keylens.arrays import ROTATIONS, Floats, divide, proportions
 from keylens.errors import ArgumentError
 from keylens.features import window_totals
-from keylens.finders.perceptron import MODEL_FOLDER
+from keylens.files import MODEL_FOLDER
 from keylens.formats.model_file import ModelFile
 from keylens.piece import Piece
 from keylens.trackers.base import Sampled

@@ -19,7 +19,7 @@ from keylens.papers.schmuckler.experiments import Experiments
 from keylens.piece import Piece
 from keylens.results import Table
 from keylens.space import output_vector
-from keylens.trackers.base import Position, quarters_at
+from keylens.trackers.base import Position, even_bar_ends, quarters_at
 from keylens.trackers.window import paper_models
 
 _BACH = [f"wtc1p{number:02}.krn" for number in range(1, 25)]
@@ -76,8 +76,7 @@ def run(
 def _window_models(piece: Piece, positions: Sequence[Position] | None) -> Table:
     notes = ["Each cell is the best key at that quarter, and its correlation."]
     if not positions:
-        ends = piece.timeline.bar_ends[piece.timeline.has_pickup :]
-        positions = ends[np.linspace(0, len(ends) - 1, 8).astype(int)].tolist()
+        positions = even_bar_ends(piece)
         notes.append(
             "The paper's text gives only its second position, in bar 4. These eight bar ends are evenly spread"
             " and are ours; --positions sets others."

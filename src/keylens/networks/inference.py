@@ -1,0 +1,53 @@
+"""Running the networks on notes."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+import numpy as np
+
+from keylens.arrays import Floats, softmax
+from keylens.networks.frames import Frames
+from keylens.networks.layers import STRIDE, Layers
+from keylens.notes import Notes
+
+# A long piece is tracked in stretches of so many notes, each seen with a margin, so memory stays bounded.
+_STRETCH, _MARGIN = 12_000, 1_500
+
+
+def scale_probabilities(layers: Layers, summary: Floats) -> Floats:
+    """Shape (scales, 12 tonics)."""
+    logits = layers.whole_piece(summary)
+    return softmax(logits.T.astype(float).ravel()).reshape(-1, 12)
+
+
+def frame_logits(layers: Layers, frames: Frames) -> Floats:
+    """Shape (frames, 24)."""
+    count = len(frames.starts)
+
+    def filled(values: Floats) -> Floats:
+        return np.concatenate([values, np.zeros((-count % STRIDE, *values.shape[1:]))], dtype=np.float32)[
+            None
+        ]
+
+    logits = layers.frame_by_frame(
+        filled(frames.vectors), filled(frames.scalars), frames.whole[None], filled(np.ones(count))
+    )
+    by_key: Floats = logits[0, :count].mT.reshape(count, 24).astype(float)
+    return by_key
+
+
+def frame_probabilities(
+    layers: Layers, notes: Notes, framing: Callable[[Notes], Frames]
+) -> tuple[Floats, Floats]:
+    """The frames' starts, and their (frames, 24) probabilities."""
+    cuts = np.linspace(0, len(notes), -(-len(notes) // _STRETCH) + 1).astype(int)
+    bounds = np.append(notes.onset[cuts[:-1]], np.inf)
+    starts, logits = [], []
+    for index in range(len(cuts) - 1):
+        seen = np.arange(max(cuts[index] - _MARGIN, 0), min(cuts[index + 1] + _MARGIN, len(notes)))
+        frames = framing(notes.where(seen))
+        own = (frames.starts >= bounds[index]) & (frames.starts < bounds[index + 1])
+        starts.append(frames.starts[own])
+        logits.append(frame_logits(layers, frames)[own])
+    return np.concatenate(starts), softmax(np.concatenate(logits))
