@@ -14,7 +14,7 @@ from keylens.files import MODEL_FOLDER
 from training.examples import development_examples
 from training.fitting import save
 
-NETWORKS = ("tracker", "finder")  # The slowest first: each takes one core.
+NETWORKS = ("tracker", "finder", "audio")  # The slowest first: each takes one core.
 
 
 def rebuild(name: str, options: argparse.Namespace) -> None:

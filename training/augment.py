@@ -126,6 +126,20 @@ def with_blue_notes(music: Music, random: Random) -> Music:
     )
 
 
+def with_dominant_sevenths(music: Music, random: Random) -> Music:
+    """In a major key, a minor seventh over each bass on I, IV or V, as in a blues; other harmonies thinned out."""
+    slices = slice_notes(music.notes)
+    bass = slices.bass[slices.starts.searchsorted(music.onset, "right") - 1]
+    root = (bass - music.key) % 12
+    is_primary = np.isin(root, (0, 5, 7)) & (music.key < 12)
+    lowered = replace(music, pitch=music.pitch - (is_primary & ((music.pitch - bass) % 12 == 11)))
+    roots = music[
+        is_primary & ((music.pitch - bass) % 12 == 0) & (random.random(len(music)) < random.uniform(0.4, 1))
+    ]
+    sevenths = replace(roots, pitch=58 + roots.pitch % 12)
+    return lowered.keep(is_primary | (random.random() < 0.4)) + sevenths
+
+
 # Semitones to add to the degrees of a major or minor piece to put it in another scale.
 _MOVES = {
     "major": {

@@ -13,7 +13,7 @@ from training.augment import Music, Random
 from training.examples import Example
 from training.fitting import Schedule, as_layers, fit, tempered, whole_piece_shapes
 
-SCHEDULE = Schedule(steps=6000, learning_rate=2e-3, weight_decay=0.2, dropout=0.15)
+SCHEDULE = Schedule(steps=9000, learning_rate=2e-3, weight_decay=0.2, dropout=0.15)
 BATCH, WIDTH = 128, 160
 BALANCE = 0.7  # A corpus's share of the samples grows with this power of its size.
 VECTOR_DROPOUT = 0.1
@@ -21,10 +21,11 @@ CHANCES = {
     "excerpt": 0.35,
     "melody": 0.15,
     "texture": 0.25,
-    "scale": 0.25,
+    "scale": 0.2,
     "blue": 0.12,
     "loop": 0.1,
     "even": 0.06,
+    "sevenths": 0.25,
     "performed": 0.4,
 }
 _ONE_KEY_STYLES = ("folk", "popular", "pop")
@@ -50,6 +51,10 @@ def sample(example: Example, random: Random) -> tuple[np.ndarray, np.ndarray]:
     is_simple = example.style in _ONE_KEY_STYLES or scale is None
     if is_simple and len(music) < 200 and by_chance("loop"):
         music = augment.looped(music, random)
+    has_chords = example.style == "pop" or example.corpus in ("nottingham_midi", "erk_liederschatz")
+    if has_chords and scale == "major" and by_chance("sevenths"):
+        music, is_simple = augment.with_dominant_sevenths(music, random), False
+        music = augment.evened(music) if random.random() < 0.3 else music
     if by_chance("melody"):
         music = augment.melody(music)
     elif by_chance("texture"):
@@ -93,8 +98,8 @@ def _excerpt(example: Example, music: Music, random: Random) -> tuple[Music, str
 def _emphasis(example: Example) -> float:
     """Rare scales count more. A suspect label is often a modal or minor tune under its signature's major."""
     if example.is_suspect and example.scale == "major":
-        return 0.15
-    return {"major": 1.0, "minor": 1.4, None: 1.4}.get(example.scale, 3.0 if example.style == "folk" else 1.4)
+        return 0.5
+    return {"major": 1.0, "minor": 1.4, None: 1.4}.get(example.scale, 2.0 if example.style == "folk" else 1.4)
 
 
 def batches(examples: Sequence[Example], seed: int) -> Iterator[tuple[np.ndarray, ...]]:

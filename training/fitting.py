@@ -36,7 +36,8 @@ class TorchLayers(Layers):
         doubled = torch.cat([vectors, vectors[..., :11]], -1)
         return doubled.unfold(-1, 12, 1).transpose(-2, -3).flatten(-2)
 
-    def dense(self, name, values):
+    def dense(self, name, *parts):
+        values = torch.cat(parts, -1) if len(parts) > 1 else parts[0]
         return functional.linear(values, self.weights[name].T, self.weights[f"{name}.bias"])
 
 

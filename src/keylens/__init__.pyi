@@ -22,13 +22,17 @@ from .results import Estimate as Estimate, Table as Table
 
 __version__: str
 from . import lab as lab, plot as plot, space as space
+from .audio.recording import from_array as from_array
+from .drawing import draw as draw
 from .evaluation.tracks import evaluate_tracks as evaluate_tracks
+from .explaining import explain as explain
 from .finders import Network as Network, load_model as load_model
 from .finders.learning import Rule as Rule
 from .finders.training import Training as Training
 from .formats.sources import as_piece as as_piece
 from .papers import reproduce as reproduce
 from .perceptrons import compare as compare, train as train, train_on_pieces as train_on_pieces
+from .reporting import collection_report as collection_report, report as report
 from .trackers import (
     BestPath as BestPath,
     Decay as Decay,
@@ -37,5 +41,7 @@ from .trackers import (
     Transitions as Transitions,
     Window as Window,
 )
+from .trackers.keyscape import keyscape as keyscape
 from .tracking import track as track
 from .tracks import KeyTrack as KeyTrack, Segment as Segment
+from .writers import annotate as annotate, transpose as transpose

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import TypeAlias
+from typing import BinaryIO, TypeAlias
 
 from keylens.errors import ReadError, WriteError
 
@@ -14,6 +15,7 @@ PathLike: TypeAlias = "str | os.PathLike[str]"
 
 STANDARD_INPUT = "-"
 MAX_FILE_BYTES = 256 * 2**20
+HEAD_BYTES = 4096
 DATA_FOLDER = Path(__file__).parent / "data"
 MODEL_FOLDER = DATA_FOLDER / "models"
 
@@ -21,21 +23,34 @@ MODEL_FOLDER = DATA_FOLDER / "models"
 def read_bytes(path: PathLike, limit: int = MAX_FILE_BYTES) -> bytes:
     """The content of a file, or of standard input for ``-``."""
     name = os.fspath(path)
+    with _opened(name) as (file, size):
+        data = b"" if size > limit else file.read(size or limit + 1)
+    if max(size, len(data)) > limit:
+        raise ReadError(f"larger than the limit of {limit // 2**20} MiB; split the file", path=name)
+    return _unless_empty(data, name)
+
+
+def read_head(path: str) -> bytes:
+    with _opened(path) as (file, _):
+        return _unless_empty(file.read(HEAD_BYTES), path)
+
+
+@contextmanager
+def _opened(name: str) -> Iterator[tuple[BinaryIO, int]]:
+    """A file and its size, which is 0 for a pipe."""
     try:
         if name == STANDARD_INPUT:
-            data = sys.stdin.buffer.read(limit + 1)
-            size = len(data)
+            yield sys.stdin.buffer, 0
         else:
-            with open(name, "rb", buffering=-1) as file:  # noqa: PTH123 (pathlib costs as much as the read)
-                size = os.fstat(file.fileno()).st_size
-                # Pipes report no size.
-                data = b"" if size > limit else file.read(size or limit + 1)
+            with open(name, "rb") as file:  # Pathlib costs as much as the read.
+                yield file, os.fstat(file.fileno()).st_size
     except FileNotFoundError:
         raise ReadError("no such file; check the path", path=name) from None
     except OSError as error:
         raise ReadError(f"cannot be opened ({error.strerror})", path=name) from None
-    if max(size, len(data)) > limit:
-        raise ReadError(f"larger than the limit of {limit // 2**20} MiB; split the file", path=name)
+
+
+def _unless_empty(data: bytes, name: str) -> bytes:
     if not data:
         raise ReadError("the file is empty", path=name)
     return data

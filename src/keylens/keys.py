@@ -169,6 +169,11 @@ class Key:
         return KEYS[(self.index + 12) % 24]
 
     @property
+    def mixes_with(self) -> tuple[Key, Key, Key]:
+        """The neighbours on the Camelot wheel: a fifth down, a fifth up, and the relative key."""
+        return KEYS[self.transpose(5).index], KEYS[self.transpose(7).index], KEYS[self.relative.index]
+
+    @property
     def scale_tones(self) -> frozenset[int]:
         """The pitch classes of the major or harmonic minor scale."""
         return frozenset((self.tonic + degree) % 12 for degree in _SCALE_DEGREES[self.mode])

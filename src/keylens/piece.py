@@ -29,7 +29,8 @@ class Piece:
     """One piece of music.
 
     Finders see the notes' pitches and times only. `declared_key` is what the file states, and
-    `declared_scale` names the church mode if it states one.
+    `declared_scale` names the church mode if it states one. A recording has a `tuning`, the frequency of
+    its A4 in Hz, and holds its chroma as notes: see `keylens.audio`.
 
     Examples
     --------
@@ -44,12 +45,17 @@ class Piece:
     declared_key: Key | None = None
     declared_scale: str | None = None
     part_names: tuple[str, ...] = ()
+    tuning: float | None = None
 
     @classmethod
     def of(cls, notes: Notes) -> Piece:
         """A piece of bare notes, in 4/4 at 120 quarters a minute."""
         start, end = float(notes.onset.min(initial=0)), float(notes.end.max(initial=0))
         return cls(notes, Timeline(end, start=start))
+
+    @property
+    def is_recording(self) -> bool:
+        return self.tuning is not None
 
     @property
     def span(self) -> tuple[float, float]:

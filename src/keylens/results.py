@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeAlias
 
+from keylens import markup
 from keylens.arrays import Floats
 from keylens.files import PathLike, write_atomically
 from keylens.keys import KEYS, Key, Notation
@@ -14,6 +15,7 @@ from keylens.tabular import columns_of, csv_lines
 Row: TypeAlias = dict[str, Any]
 
 NO_NOTES = "no pitched notes"
+NO_PITCH = "no pitched sound: silence, noise or drums alone"
 NO_EVIDENCE = "all 12 pitch classes have equal weight"
 
 
@@ -35,6 +37,8 @@ class Estimate:
         For correlation: the two-tailed significance of the best correlation.
     scale
         A church mode on the key's tonic, if the notes support one.
+    tuning
+        For a recording: the frequency of A4, in Hz.
     """
 
     key: Key | None
@@ -47,6 +51,7 @@ class Estimate:
     scale: str | None = None
     declared_key: Key | None = None
     declared_scale: str | None = None
+    tuning: float | None = None
 
     @property
     def score(self) -> float | None:
@@ -88,9 +93,18 @@ class Estimate:
             "tied": ", ".join(key.format(notation) for key in self.tied) or None,
             "declared_key": self.declared_key and self.declared_key.format(notation),
             "declared_scale": self.declared_scale,
+            "tuning": self.tuning if self.key else None,
+            "mixes_with": self.key and ", ".join(key.format(notation) for key in self.key.mixes_with),
             "method": self.method,
             "reason": self.reason,
         }
+
+    def _repr_html_(self) -> str:
+        best = [
+            {"key": key, "score" if self.confidence is None else "probability": score}
+            for key, score in self.ranking()[:3]
+        ]
+        return markup.table(best) if self.key else markup.paragraphs([str(self)])
 
     def __str__(self) -> str:
         return str(self.key) if self.key else f"no key ({self.reason})"
@@ -122,6 +136,9 @@ class Table:
     def save(self, path: PathLike) -> None:
         """Write the rows as CSV."""
         write_atomically(path, "".join(csv_lines(self.rows, columns_of(self.rows))))
+
+    def _repr_html_(self) -> str:
+        return markup.table(self.rows) + markup.paragraphs(self.notes)
 
     def __iter__(self) -> Iterator[Row]:
         return iter(self.rows)

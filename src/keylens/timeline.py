@@ -131,6 +131,38 @@ class Timeline:
         run = np.append(inside[opening + 1 :] & (np.diff(numbers[opening:]) >= 0), False)
         return float(self.bar_starts[opening]), float(self.bar_ends[opening + int(run.argmin())])
 
+    def names(self, quarters: ArrayLike) -> list[str]:
+        """Each time as its bar's number or, without bars, as minutes and seconds."""
+        if self.has_bars:
+            return list(map(str, self.bar_at(quarters).tolist()))
+        return [
+            f"{int(time + 0.01) // 60}:{int(time + 0.01) % 60:02}"
+            for time in self.seconds(quarters).clip(0).tolist()
+        ]
+
+    def describe(self, start: float, end: float) -> str:
+        """A span in words, such as ``bars 5-8`` or ``0:10-0:20``."""
+        first, last = self.names([start, end - 2 * TIME_TOLERANCE])
+        if not self.has_bars:
+            return f"{first}-{last}"
+        return f"bar {first}" if first == last else f"bars {first}-{last}"
+
+    def ticks(self, start: float, end: float, most: int = 12) -> tuple[list[float], list[str]]:
+        """Places for an axis, at round bars or seconds, and their names."""
+        if self.has_bars:
+            marks = self.bar_starts[self.has_pickup :]
+            marks = marks[(marks >= start - TIME_TOLERANCE) & (marks < end)]
+            marks = marks[:: 2 ** int(np.ceil(np.log2(max(1, len(marks) / most))))]
+        else:
+            first, last = self.seconds([start, end]).tolist()
+            rounds = (1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 1800)
+            step = next(
+                (own for own in rounds if last - first <= own * most),
+                3600 * np.ceil((last - first) / 3600 / most),
+            )
+            marks = self.quarters(step * np.arange(np.ceil(first / step), last / step))
+        return marks.tolist(), self.names(marks)
+
     def seconds(self, quarters: ArrayLike) -> Floats:
         starts, seconds, pace = self._tempo_map
         at = _in_force(starts, quarters, 0)

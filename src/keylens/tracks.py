@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
+from keylens import markup
 from keylens.arrays import TIME_TOLERANCE, Floats, Ints
 from keylens.errors import ArgumentError
 from keylens.files import PathLike, write_atomically
@@ -151,6 +152,12 @@ class KeyTrack:
         if suffix not in (*writers, ".lab", ".txt"):
             raise ArgumentError(f"{path}: the name must end in .csv, .jsonl, .lab or .txt")
         write_atomically(path, "".join(writers[suffix]) if suffix in writers else self.labels())
+
+    def place_of(self, segment: Segment) -> str:
+        return self.piece.timeline.describe(segment.start, segment.end)
+
+    def _repr_html_(self) -> str:
+        return markup.strip((own.end - own.start, own.key, self.place_of(own)) for own in self.segments)
 
     def __repr__(self) -> str:
         keys = [str(segment.key) for segment in self.segments]

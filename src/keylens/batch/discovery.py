@@ -30,7 +30,7 @@ def discover(
 ) -> Iterator[Input]:
     """Files as given, and the music files below each folder in order of name. Hidden ones are passed over."""
     for path in as_paths(paths):
-        if path == "-" or not os.path.isdir(path):  # noqa: PTH112 (the path must stay as it was typed)
+        if path == "-" or not os.path.isdir(path):  # The path must stay as it was typed.
             yield Input(path)
             continue
         is_empty = True

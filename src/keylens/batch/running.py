@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain, islice
-from typing import Generic, TypeVar
+from typing import TYPE_CHECKING, Generic, TypeVar
 
 from keylens.batch.discovery import Input, discover
 from keylens.errors import ArgumentError, KeylensError, NotMusicError, ReadError
@@ -19,13 +20,18 @@ from keylens.formats import read_each
 from keylens.formats.registry import reader
 from keylens.piece import Piece
 from keylens.profiles import Profile
-from keylens.results import Estimate
+from keylens.results import Estimate, Row
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
 
 Value = TypeVar("Value")
+Other = TypeVar("Other")
 
 # Starting workers pays from about this much input.
 _MANY_FILES = 48
 _MANY_BYTES = 2_000_000
+_TIMEOUT = 600.0
 
 
 @dataclass(frozen=True)
@@ -43,6 +49,21 @@ class Outcome(Generic[Value]):
     error: str | None = None
     skipped: bool = False
 
+    def then(self, change: Callable[[Value], Other]) -> Outcome[Other]:
+        """The same outcome with its value changed, if it has one."""
+        value = None if self.value is None else change(self.value)
+        return Outcome(self.path, self.piece, self.title, value, self.error, self.skipped)
+
+
+def result_columns(columns: Iterable[str]) -> list[str]:
+    return ["path", "piece", *columns, "error"]
+
+
+def rows_of(outcome: Outcome[list[Row]], blank: Row) -> list[Row]:
+    """An outcome's rows with all the fields of `blank`, or one row with its error."""
+    known = blank | {"path": outcome.path, "piece": outcome.piece, "error": outcome.error}
+    return [known] if outcome.value is None else [known | row for row in outcome.value]
+
 
 @dataclass(frozen=True, kw_only=True)
 class Batch:
@@ -53,17 +74,21 @@ class Batch:
     jobs
         The number of processes. None takes all cores if the input is large enough to gain by it.
     timeout
-        Seconds after which a worker's file is given up.
+        Seconds after which a file is given up: by default 600, wherever there are worker processes.
+    executor
+        A `concurrent.futures` executor, or the address of a Dask scheduler, to use instead of keylens's own
+        processes. Its workers need keylens, and the files under the same paths.
     format
         The format of all files, if their names and content do not show it.
     """
 
     jobs: int | None = 1
-    timeout: float = 600.0
+    timeout: float | None = None
+    executor: Executor | str | None = None
     format: str | None = None
 
     def __post_init__(self) -> None:
-        if (self.jobs is not None and self.jobs < 1) or not self.timeout > 0:
+        if (self.jobs is not None and self.jobs < 1) or not (self.timeout is None or self.timeout > 0):
             raise ArgumentError("jobs must be at least 1, and the timeout above 0")
         if self.format is not None:
             reader(self.format)
@@ -75,26 +100,43 @@ class Batch:
         return self.map_inputs(task, discover(paths))
 
     def map_inputs(self, task: Callable[[Piece], Value], inputs: Iterable[Input]) -> Iterator[Outcome[Value]]:
-        return self.map_files(partial(_each_piece, task, self.format), inputs)
+        return self.map_files(
+            partial(_each_piece, task, self.format, os.getcwd() if self.executor else ""), inputs
+        )
 
     def map_files(
         self, work: Callable[[Input], list[Outcome[Value]]], inputs: Iterable[Input]
     ) -> Iterator[Outcome[Value]]:
-        guarded = partial(_guarded, work)
-        inputs = iter(inputs)
+        return chain.from_iterable(self._results(partial(_guarded, work), iter(inputs)))
+
+    def _results(
+        self, work: Callable[[Input], list[Outcome[Value]]], inputs: Iterator[Input]
+    ) -> Iterator[list[Outcome[Value]]]:
         first = list(islice(inputs, _MANY_FILES))
-        workers = self._workers(first)
-        if workers == 1:
-            results: Iterator[list[Outcome[Value]]] = map(guarded, chain(first, inputs))
+        workers, everything = self._workers(first), chain(first, inputs)
+        lost: Callable[[Input, str], list[Outcome[Value]]] = _failed
+        if any(item.path == STANDARD_INPUT for item in first) or (
+            workers == 1 and not (self.timeout or self.executor)
+        ):
+            yield from map(work, everything)
+        elif self.executor:
+            from keylens.batch.executors import dask_executor, map_on_executor
+
+            given = self.executor
+            with (
+                dask_executor(given) if isinstance(given, str) else nullcontext((given, 16)) as (
+                    executor,
+                    count,
+                )
+            ):
+                yield from map_on_executor(work, everything, executor, max(self.jobs or 1, count), lost)
         else:
             from keylens.batch.pool import map_in_processes
 
-            results = map_in_processes(guarded, chain(first, inputs), workers, self.timeout, _failed)
-        for outcomes in results:
-            yield from outcomes
+            yield from map_in_processes(work, everything, workers, self.timeout or _TIMEOUT, lost)
 
     def _workers(self, first: list[Input]) -> int:
-        if len(first) < 2 or any(item.path == STANDARD_INPUT for item in first):
+        if len(first) < 2:
             return 1
         if self.jobs is None and len(first) < _MANY_FILES and sum(map(_size, first)) < _MANY_BYTES:
             return 1
@@ -128,13 +170,15 @@ def find_all(
 
 def _size(item: Input) -> int:
     try:
-        return os.stat(item.path).st_size  # noqa: PTH116
+        return os.stat(item.path).st_size
     except OSError:
         return 0
 
 
-def _each_piece(task: Callable[[Piece], Value], format: str | None, item: Input) -> list[Outcome[Value]]:
-    pieces = read_each(item.path, format=format)
+def _each_piece(
+    task: Callable[[Piece], Value], format: str | None, base: str, item: Input
+) -> list[Outcome[Value]]:
+    pieces = read_each(os.path.join(base, item.path), format=format)
     outcomes: list[Outcome[Value]] = []
     for index, piece in enumerate(pieces, 1):
         number = index if len(pieces) > 1 else None

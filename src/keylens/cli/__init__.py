@@ -16,6 +16,11 @@ from keylens.errors import ArgumentError, KeylensError
 _COMMANDS = {
     "find": "Name the key of each piece.",
     "track": "Follow the key through each piece.",
+    "explain": "Say why a piece is in the found key.",
+    "plot": "Draw a piece's keys.",
+    "report": "Write an HTML page for a piece or a folder.",
+    "annotate": "Write the found keys into a copy of a file.",
+    "transpose": "Move MIDI files to another key.",
     "notes": "List the notes as keylens reads them.",
     "compare": "Judge whether two passages share key, tonic or mode.",
     "evaluate": "Score methods against known keys.",
@@ -45,6 +50,8 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
+        except KeyboardInterrupt:
+            raise SystemExit(130) from None
         except KeylensError as error:
             failure = click.ClickException(str(error))
             failure.exit_code = 2 if isinstance(error, ArgumentError) else 1  # type: ignore[misc]

@@ -2,6 +2,7 @@ from __future__ import annotations
 
 import click
 
+from keylens import plot
 from keylens.batch import Batch
 from keylens.cli import options
 from keylens.cli.output import print_tables, report_failures
@@ -38,6 +39,9 @@ from keylens.trackers import as_tracker
     "--statistics", is_flag=True, help="Add significance tests, error distances and discrimination."
 )
 @click.option("--pieces", is_flag=True, help="Print each piece's answer instead of the summary.")
+@click.option(
+    "--plot", "picture", metavar="FILE", help="Draw the first method's confusions, as .png, .svg or .pdf."
+)
 @options.batch
 @options.output_format
 def command(
@@ -55,6 +59,7 @@ def command(
     fifths: Fifths,
     statistics: bool,
     pieces: bool,
+    picture: str | None,
     batch: Batch,
     output_format: str | None,
 ) -> None:
@@ -65,8 +70,10 @@ def command(
     if not (paths or labels or spans):
         raise click.UsageError("give files, a folder or a labels file")
     if spans or (len(paths) == 1 and is_span_corpus(paths[0])):
-        if models or passage or statistics:
-            raise click.UsageError("--model, --statistics and a choice of passage do not apply to tracks")
+        if models or passage or statistics or picture:
+            raise click.UsageError(
+                "--model, --statistics, --plot and a choice of passage do not apply to tracks"
+            )
         trackers = [as_tracker(method, profile=profile, weight=weight) for method in methods or [None]]
         tracked = evaluate_tracks(
             paths, spans=spans, labels=labels, methods=trackers, by=by, where=where, tolerance=tolerance
@@ -82,4 +89,7 @@ def command(
     )
     tables = [result.pieces() if pieces else result.summary(fifths)]
     print_tables(tables + (all_statistics(result) if statistics else []), output_format)
+    if picture:
+        first = next(iter(result.answers))
+        plot.save(plot.confusions(result.confusions(first), title=first), picture)
     report_failures(result.failures)

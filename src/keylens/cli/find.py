@@ -6,7 +6,7 @@ import click
 
 from keylens.batch import Batch
 from keylens.cli import options
-from keylens.cli.output import print_outcomes
+from keylens.cli.streaming import Destination, destination
 from keylens.features import Passage, Weight
 from keylens.finders import Finder
 from keylens.finding import choose_finder, find
@@ -16,7 +16,7 @@ from keylens.results import Estimate, Row
 
 _COLUMNS = (
     *("key", "scale", "confidence", "score", "p_value", "runner_up", "tied"),
-    *("declared_key", "declared_scale", "title", "method", "reason"),
+    *("declared_key", "declared_scale", "tuning", "mixes_with", "title", "method", "reason"),
 )
 
 
@@ -29,7 +29,7 @@ _COLUMNS = (
 @options.notation
 @click.option("--scores", is_flag=True, help="Add a column for each of the 24 keys.")
 @options.batch
-@options.output_format
+@destination
 def command(
     paths: list[str],
     finder: Finder | None,
@@ -39,7 +39,7 @@ def command(
     notation: Notation,
     scores: bool,
     batch: Batch,
-    output_format: str | None,
+    destination: Destination,
 ) -> None:
     """Name the key of each piece in these files and folders."""
     finder = choose_finder(finder, None, weight, min_confidence)
@@ -51,8 +51,9 @@ def command(
         keys,
     )
     hidden = {"title", "method", "score" if finder.is_calibrated else "confidence"}
+    hidden |= {"mixes_with"} if notation == "name" else set()
     brief = [column for column in _COLUMNS if column not in hidden]
-    print_outcomes(batch.map(task, paths), [*_COLUMNS, *keys], output_format, [*brief, *keys])
+    destination.run(batch, task, paths, [*_COLUMNS, *keys], [*brief, *keys], {"method": finder.name})
 
 
 def _rows(finding: partial[Estimate], notation: Notation, keys: list[str], piece: Piece) -> list[Row]:

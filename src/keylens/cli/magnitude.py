@@ -6,7 +6,7 @@ import click
 
 from keylens.batch import Batch
 from keylens.cli import options
-from keylens.cli.output import print_outcomes
+from keylens.cli.streaming import Destination, destination
 from keylens.features import Passage
 from keylens.finders import Correlation
 from keylens.keys import Key
@@ -21,19 +21,19 @@ from keylens.space import tonal_magnitude
 @options.profile
 @options.passage
 @options.batch
-@options.output_format
+@destination
 def command(
     paths: list[str],
     key: str | None,
     profile: str | None,
     passage: Passage | None,
     batch: Batch,
-    output_format: str | None,
+    destination: Destination,
 ) -> None:
     """Estimate tonal magnitude: the power of the key's profile that the durations follow."""
     finder = Correlation(profile) if profile else Correlation()
     task = partial(_rows, finder, Key.parse(key) if key else None, passage or Passage())
-    print_outcomes(batch.map(task, paths), ["key", "correlation", "magnitude"], output_format)
+    destination.run(batch, task, paths, ["key", "correlation", "magnitude"])
 
 
 def _rows(finder: Correlation, key: Key | None, passage: Passage, piece: Piece) -> list[Row]:

@@ -113,21 +113,31 @@ weight = click.option(
 notation = click.option(
     "--notation", type=click.Choice(NOTATIONS), default="name", help="How keys are written."
 )
-input_format = click.option(
-    "--input-format",
-    type=click.Choice(list(EXTENSIONS)),
-    help="The format, if name and content do not show it.",
-)
-batch = bundle(
-    "batch",
-    lambda input_format, **settings: Batch(format=input_format, **settings),
-    input_format=input_format,
-    jobs=click.option(
+_INPUT_FORMAT_HELP = "The format, if name and content do not show it."
+input_format = click.option("--input-format", type=click.Choice(list(EXTENSIONS)), help=_INPUT_FORMAT_HELP)
+_worker_options = {
+    "jobs": click.option(
         "--jobs", "-j", type=COUNT, metavar="N", help="Processes. Default: all cores, if that pays."
     ),
-    timeout=click.option(
-        "--timeout", type=POSITIVE, default=600, metavar="S", help="Seconds allowed a file in a worker."
+    "timeout": click.option(
+        "--timeout", type=POSITIVE, metavar="S", help="Seconds allowed a file. Default in workers: 600."
     ),
+}
+workers = bundle("batch", Batch, **_worker_options)
+batch = bundle(
+    "batch",
+    Batch,
+    format=click.option(
+        "--input-format", "format", type=click.Choice(list(EXTENSIONS)), help=_INPUT_FORMAT_HELP
+    ),
+    **_worker_options,
+    executor=click.option(
+        "--scheduler", "executor", metavar="ADDRESS", help="Run on this Dask scheduler's workers."
+    ),
+)
+piece = click.option("--piece", type=COUNT, metavar="N", help="Which piece of a file that holds several.")
+penalty = click.option(
+    "--penalty", type=click.FloatRange(0), help="How readily the key changes: the cost of a change."
 )
 labels = click.option(
     "--labels", metavar="FILE", help="A table of paths and keys. Default: the declared keys."

@@ -7,12 +7,15 @@ import textwrap
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from typing import TypeVar
 
 import click
 
-from keylens.batch import Outcome
+from keylens.batch.running import Outcome, result_columns, rows_of
 from keylens.results import Row, Table
 from keylens.tabular import aligned_lines, cell_text, columns_of, csv_lines, json_lines
+
+Value = TypeVar("Value")
 
 
 def say(message: str) -> None:
@@ -60,20 +63,18 @@ def print_outcomes(
 ) -> None:
     """Print each piece's rows, or a row with its error. Exits with 1 if any piece failed."""
     failed = False
-    blank = dict.fromkeys(["path", "piece", *columns, "error"])
+    blank = dict.fromkeys(result_columns(columns))
 
     def rows() -> Iterator[Row]:
         nonlocal failed
-        for outcome in outcomes:
+        for outcome in with_progress(outcomes, enabled=not sys.stdout.isatty()):
             if outcome.skipped:
                 say(f"{outcome.path}: skipped, since it is not music")
                 continue
             failed |= outcome.error is not None
-            known = blank | {"path": outcome.path, "piece": outcome.piece, "error": outcome.error}
-            for row in [{}] if outcome.value is None else outcome.value:
-                yield known | row
+            yield from rows_of(outcome, blank)
 
-    print_rows(rows(), list(blank), output_format, brief and ["path", "piece", *brief, "error"])
+    print_rows(rows(), list(blank), output_format, brief and result_columns(brief))
     if failed:
         raise SystemExit(1)
 
@@ -99,9 +100,29 @@ def status_line(enabled: bool = True) -> Iterator[Callable[[str], None]]:
             nonlocal due, status
             if time.monotonic() > due:
                 from rich.console import Console
+                from rich.live import Live
 
-                status = status or stack.enter_context(Console(stderr=True, markup=False).status(""))
-                status.update(text)
+                if status is None:
+                    # Results must go on to standard output, not through the display.
+                    live = Live(
+                        console=Console(stderr=True, markup=False),
+                        transient=True,
+                        auto_refresh=False,
+                        redirect_stdout=False,
+                    )
+                    status = stack.enter_context(live)
+                status.update(text, refresh=True)
                 due = time.monotonic() + 0.1
 
         yield show
+
+
+def with_progress(outcomes: Iterable[Outcome[Value]], enabled: bool = True) -> Iterator[Outcome[Value]]:
+    began, failed = time.monotonic(), 0
+    with status_line(enabled) as show:
+        for count, outcome in enumerate(outcomes, 1):
+            failed += outcome.error is not None and not outcome.skipped
+            show(
+                f"{count:,} pieces, {failed:,} failed, {count / (time.monotonic() - began + 1e-9):,.0f} a second"
+            )
+            yield outcome

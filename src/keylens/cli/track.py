@@ -2,12 +2,15 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import partial
+from itertools import chain, islice
 
 import click
 
 from keylens.batch import Batch
 from keylens.cli import options, tracker_options
 from keylens.cli.output import print_outcomes
+from keylens.cli.streaming import Destination, destination
+from keylens.cli.terminal_timeline import timeline_line
 from keylens.errors import ArgumentError
 from keylens.features import Passage
 from keylens.files import refuse_to_overwrite, write_atomically
@@ -15,12 +18,14 @@ from keylens.finders import Correlation
 from keylens.formats import read
 from keylens.keys import KEYS, Notation
 from keylens.piece import Piece
-from keylens.results import NO_NOTES, Row
+from keylens.results import NO_NOTES, NO_PITCH, Row
+from keylens.tabular import cell_text
 from keylens.trackers import Tracker, Window
 from keylens.trackers.frames import FRAME_COLUMNS, frame_rows
 from keylens.trackers.window import notes_until_found
 from keylens.tracks import SEGMENT_COLUMNS
 
+_MOST_TIMELINES = 24
 _BRIEF = (
     "key",
     "confidence",
@@ -49,7 +54,7 @@ _BRIEF = (
     "--label-file", metavar="FILE", help="Also write one piece's keys for Audacity or Sonic Visualiser."
 )
 @options.batch
-@options.output_format
+@destination
 def command(
     paths: list[str],
     tracker: Tracker,
@@ -59,7 +64,7 @@ def command(
     until_found: bool,
     label_file: str | None,
     batch: Batch,
-    output_format: str | None,
+    destination: Destination,
 ) -> None:
     """Follow the key through each piece. A row is a segment in one key."""
     if label_file:
@@ -81,7 +86,16 @@ def command(
             [*SEGMENT_COLUMNS, "reason"],
             _BRIEF,
         )
-    print_outcomes(batch.map(task, paths), columns, output_format, brief)
+    if brief is not _BRIEF or not destination.is_table:
+        destination.run(batch, task, paths, columns, brief)
+        return
+    outcomes = batch.map(task, paths)
+    first = list(islice(outcomes, _MOST_TIMELINES + 1))
+    for outcome in first if len(first) <= _MOST_TIMELINES else ():
+        if outcome.value and outcome.value[0].get("key"):
+            name = cell_text(outcome.path) + (f", piece {outcome.piece}" if outcome.piece else "")
+            click.echo(f"{name}\n{timeline_line(outcome.value)}\n")
+    print_outcomes(chain(first, outcomes), columns, "table", brief)
 
 
 def _segments(tracker: Tracker, passage: Passage | None, notation: Notation, piece: Piece) -> list[Row]:
@@ -89,7 +103,7 @@ def _segments(tracker: Tracker, passage: Passage | None, notation: Notation, pie
     rows = [
         segment.as_row(notation) | {"reason": None if segment.key else "no evidence"} for segment in segments
     ]
-    return rows or [{"reason": NO_NOTES}]
+    return rows or [{"reason": NO_PITCH if piece.is_recording else NO_NOTES}]
 
 
 def _frames(tracker: Tracker, passage: Passage | None, notation: Notation, piece: Piece) -> list[Row]:

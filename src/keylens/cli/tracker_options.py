@@ -30,9 +30,7 @@ tracker = options.bundle(
         "--half-life", type=options.POSITIVE, metavar="S", help="How fast earlier notes fade."
     ),
     salience=click.option("--salience", is_flag=True, default=None, help="Let tones support their roots."),
-    penalty=click.option(
-        "--penalty", type=click.FloatRange(0), help="How readily the key changes: the cost of a change."
-    ),
+    penalty=options.penalty,
     finder=click.option("--finder", metavar="NAME", help="The profile method that scores the windows."),
     profile=options.profile,
 )

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Generic, TypeVar
 
@@ -53,7 +53,7 @@ def map_labelled(
     for outcome, label in _with_labels(
         partial(_with_declared, task), given, labels, where, batch or Batch(), result
     ):
-        plain: Outcome[Value] = replace(outcome, value=outcome.value and outcome.value[0])  # type: ignore[assignment,arg-type]
+        plain = outcome.then(lambda both: both[0])
         if outcome.error:
             result.failures.append(plain)
         if label.key:
@@ -85,7 +85,7 @@ def _with_labels(
     if labels is None:
         for outcome in batch.map_inputs(task, discover(paths)):
             if not outcome.skipped:
-                folder = os.path.basename(os.path.dirname(outcome.path))  # noqa: PTH119, PTH120
+                folder = os.path.basename(os.path.dirname(outcome.path))
                 yield (
                     outcome,
                     Label(outcome.path, outcome.value[1] if outcome.value else None, {"folder": folder}),

@@ -88,6 +88,14 @@ class Evaluation:
             notes.append(f"Pieces left out for want of a major or minor label: {self.unlabelled}.")
         return Table("Accuracy", rows, notes)
 
+    def confusions(self, method: str) -> Floats:
+        """Shape (24, 25): how often each true key got each answer. The last column is "no key"."""
+        cells = self.truth * 25 + self.answers[method].keys % 25
+        return np.bincount(cells, minlength=24 * 25).reshape(24, 25).astype(float)
+
+    def _repr_html_(self) -> str:
+        return self.summary()._repr_html_()
+
     def pieces(self) -> Table:
         """A row for each piece and method."""
         rows = [

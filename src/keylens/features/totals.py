@@ -30,12 +30,19 @@ def note_weights(piece: Piece, weight: Weight) -> Floats:
     if weight in ("duration", "presence"):
         return piece.notes.duration
     if weight == "count":
+        if piece.is_recording:
+            raise ArgumentError("a recording has no notes to count")
         return np.ones(len(piece.notes))
     if weight == "seconds":
         return piece.duration_seconds
     if weight == "accent":
         return durational_accent(piece.duration_seconds)
     raise ArgumentError(f"unknown weight {weight!r}; choose from {', '.join(WEIGHTS)}")
+
+
+def _presence(piece: Piece, summed: Floats) -> Floats:
+    """A recording has a little of every pitch class, so there only those above the mean count."""
+    return (summed > (summed.mean(-1, keepdims=True) if piece.is_recording else 0)).astype(float)
 
 
 def totals(piece: Piece, weight: Weight = "duration") -> Floats:
@@ -46,7 +53,7 @@ def totals(piece: Piece, weight: Weight = "duration") -> Floats:
     array([3., 0., 1.])
     """
     summed = np.bincount(piece.notes.pitch_class, note_weights(piece, weight), 12).astype(float)
-    return (summed > 0).astype(float) if weight == "presence" else summed
+    return _presence(piece, summed) if weight == "presence" else summed
 
 
 def window_totals(piece: Piece, starts: ArrayLike, ends: ArrayLike, weight: Weight = "duration") -> Floats:
@@ -65,7 +72,7 @@ def window_totals(piece: Piece, starts: ArrayLike, ends: ArrayLike, weight: Weig
         cell_totals(edges, notes.onset, notes.end, notes.pitch_class, rate).cumsum(0, out=running[1:])
     first, last = place.reshape(bounds.shape)
     summed: Floats = np.maximum(running[last] - running[first], 0)
-    return (summed > 0).astype(float) if weight == "presence" else summed
+    return _presence(piece, summed) if weight == "presence" else summed
 
 
 def cell_totals(

@@ -12,7 +12,7 @@ from keylens.errors import ArgumentError
 from keylens.features import Weight, totals
 from keylens.keys import KEYS, Key
 from keylens.piece import Piece
-from keylens.results import NO_EVIDENCE, NO_NOTES, Estimate
+from keylens.results import NO_EVIDENCE, NO_NOTES, NO_PITCH, Estimate
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
@@ -37,9 +37,9 @@ class Finder(ABC):
 
     def _conclude(self, scores: Floats, evidence: Floats, piece: Piece | None = None) -> Estimate:
         """The estimate for these scores, which rest on the pitch-class totals `evidence`."""
-        declared = (piece.declared_key, piece.declared_scale) if piece else (None, None)
+        declared = (piece.declared_key, piece.declared_scale, piece.tuning) if piece else (None, None, None)
         if is_flat(evidence):
-            reason = NO_EVIDENCE if evidence.any() else NO_NOTES
+            reason = NO_EVIDENCE if evidence.any() else NO_PITCH if piece and piece.is_recording else NO_NOTES
             nothing = read_only(np.full(24, 1 / 24 if self.is_calibrated else 0.0))
             return Estimate(None, nothing, self.name, None, reason, (), None, None, *declared)
         key, *tied = _best_keys(

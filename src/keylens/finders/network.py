@@ -11,7 +11,7 @@ from keylens.errors import ArgumentError
 from keylens.features import Weight, totals
 from keylens.finders.base import Finder
 from keylens.keys import Key
-from keylens.networks.inference import scale_probabilities
+from keylens.networks.inference import frame_probabilities, has_key, scale_probabilities
 from keylens.networks.layers import SCALES, Layers
 from keylens.networks.summary import summarize
 from keylens.networks.weights import shipped_layers
@@ -50,6 +50,9 @@ class Network(Finder):
         evidence = totals(piece)
         if not len(piece.notes):
             return self._conclude(np.zeros(24), evidence, piece)
+        if piece.is_recording:
+            frames = frame_probabilities(piece, self.layers)[1]
+            return self._conclude(frames.mean(0), evidence * has_key(frames), piece)
         chances = scale_probabilities(self.layers or shipped_layers("finder"), summarize(piece.notes))
         estimate = self._conclude(chances.reshape(-1, 24).sum(0), evidence, piece)
         scale = estimate.key and _church_mode(estimate.key, chances, evidence)

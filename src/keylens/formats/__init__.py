@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import os
 from collections.abc import Sequence
+from pathlib import Path
 
 from keylens.errors import ArgumentError, ReadError
-from keylens.files import PathLike, read_bytes
+from keylens.files import PathLike, read_bytes, read_head
 from keylens.formats.registry import EXTENSIONS, format_by_content, format_by_name, reader
 from keylens.piece import Piece
 
@@ -31,7 +32,9 @@ def read(path: PathLike, *, format: str | None = None, piece: int | None = None)
     """
     pieces = read_each(path, format=format)
     if piece is None and len(pieces) > 1:
-        raise ArgumentError(f"{path} holds {len(pieces)} pieces; choose one with piece=, or use read_all")
+        raise ArgumentError(
+            f"{path} holds {len(pieces)} pieces; choose one with --piece (in Python, piece= or read_all)"
+        )
     if piece is not None and not 1 <= piece <= len(pieces):
         raise ArgumentError(f"{path} has no piece {piece}; it holds {len(pieces)}")
     return _unless_error(pieces[(piece or 1) - 1])
@@ -44,7 +47,14 @@ def read_all(path: PathLike, *, format: str | None = None) -> list[Piece]:
 
 def read_each(path: PathLike, *, format: str | None = None) -> Sequence[Piece | ReadError]:
     """Like `read_all`, but where the pieces of a file are independent, a bad one gives its error."""
-    return parse(read_bytes(path), os.fspath(path), format)
+    name = os.fspath(path)
+    if (format or format_by_name(name) or "audio") == "audio" and Path(name).is_file():
+        head = read_head(name)
+        if (format or format_by_content(head) or format_by_name(name)) == "audio":
+            from keylens.formats.audio import read_file
+
+            return read_file(name, head)
+    return parse(read_bytes(name), name, format)
 
 
 def parse(data: bytes, name: str = "", format: str | None = None) -> Sequence[Piece | ReadError]:

@@ -20,6 +20,17 @@ _BEAT_UNITS = {"breve": 8, "whole": 4, "half": 2, "quarter": 1, "eighth": 0.5, "
 
 
 def read_tree(root: Element) -> list[Piece]:
+    return [_read(root, None).build()]
+
+
+def timed_notes(root: Element) -> list[tuple[float, Element]]:
+    """The elements that open a note, chord or rest, in order of time and then from the top part down."""
+    anchors: list[tuple[float, Element]] = []
+    _read(root, anchors)
+    return sorted(anchors, key=lambda anchor: round(anchor[0], 7))
+
+
+def _read(root: Element, anchors: list[tuple[float, Element]] | None) -> PieceBuilder:
     title = root.findtext("work/work-title") or root.findtext("movement-title")
     builder = PieceBuilder(title=title)
     listed = {part.get("id"): part for part in root.iterfind("part-list/score-part")}
@@ -32,7 +43,7 @@ def read_tree(root: Element) -> list[Piece]:
         contents = list(by_part.items())
     else:
         contents = [(part.get("id"), part.findall("measure")) for part in root.iterfind("part")]
-    parts = [_Part(builder, listed.get(name)) for name, _ in contents]
+    parts = [_Part(builder, listed.get(name), anchors) for name, _ in contents]
     for measures in zip_longest(*(measures for _, measures in contents)):
         present = [
             (part, measure) for part, measure in zip(parts, measures, strict=True) if measure is not None
@@ -44,11 +55,14 @@ def read_tree(root: Element) -> list[Piece]:
         sounding, resting = map(max, zip(*lengths, strict=True))
         builder.close_bar(bar_number(present[0][1].get("number")), sounding or resting)
         check_note_count(len(builder.notes))
-    return [builder.build()]
+    return builder
 
 
 class _Part:
-    def __init__(self, builder: PieceBuilder, listing: Element | None) -> None:
+    def __init__(
+        self, builder: PieceBuilder, listing: Element | None, anchors: list[tuple[float, Element]] | None
+    ) -> None:
+        self.anchors = anchors
         self.builder, self.index = builder, len(builder.part_names)
         builder.part_names.append("" if listing is None else listing.findtext("part-name", "").strip())
         channels = [] if listing is None else listing.findall("midi-instrument/midi-channel")
@@ -62,6 +76,7 @@ class _Part:
     def read_measure(self, measure: Element, start: float) -> tuple[float, float]:
         """Add a bar's notes. Gives its length, and that of its whole-bar rests, which may overstate a pickup."""
         now = onset = reach = resting = 0.0
+        opened = measure
         # One flat pass over the few tags that matter is twice as quick as visiting each note's children.
         # So an event is concluded when the next one opens, or at the measure that closes the list.
         by_staff = self.diverted or len(self.transpositions) > 1 or measure.find("attributes") is not None
@@ -83,6 +98,8 @@ class _Part:
                 elif event:
                     if not in_chord:
                         onset, now = now, now + duration
+                        if self.anchors is not None and event == "note":
+                            self.anchors.append((start + onset, opened))
                     if step and not is_silent:
                         self._add(spelled_pitch(step, alter, octave), start + onset, duration, staff, ties)
                     if fills_bar:
@@ -91,6 +108,7 @@ class _Part:
                         reach = now
                 event, step, alter, octave, staff = str(tag) if tag in _TIMED else "", "", "0", "", "1"
                 duration, ties, in_chord, is_silent, fills_bar = nan, 0, False, self.is_drums, False
+                opened = element
                 if tag == "attributes":
                     self._read_attributes(element, start + now)
                 elif tag in ("metronome", "sound"):

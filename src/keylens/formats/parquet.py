@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from keylens.errors import MissingExtraError, ReadError
+from keylens.files import PathLike
 from keylens.formats.builder import check_note_count
 from keylens.formats.sheet import Sheet
 from keylens.formats.table import from_sheet
@@ -11,16 +14,22 @@ from keylens.piece import Piece
 _MAX_CELLS = 100_000_000
 
 
+def arrow() -> tuple[Any, Any]:
+    """PyArrow and its Parquet module."""
+    try:
+        import pyarrow
+        from pyarrow import parquet
+    except ImportError:
+        raise MissingExtraError.of("parquet", "Parquet") from None
+    return pyarrow, parquet
+
+
 def read(data: bytes) -> list[Piece]:
     return from_sheet(read_sheet(data))
 
 
 def read_sheet(data: bytes) -> Sheet:
-    try:
-        import pyarrow as pa
-        from pyarrow import parquet
-    except ImportError:
-        raise MissingExtraError.of("parquet", "Reading Parquet") from None
+    pa, parquet = arrow()
     try:
         file = parquet.ParquetFile(pa.BufferReader(data))
         check_note_count(file.metadata.num_rows)
@@ -32,3 +41,11 @@ def read_sheet(data: bytes) -> Sheet:
         return Sheet.of_columns({name: table[name].to_numpy() for name in table.column_names})
     except (pa.ArrowException, OSError, KeyError, UnicodeError):
         raise ReadError("not a sound Parquet file; it may be cut short") from None
+
+
+def column_names(path: PathLike) -> list[str]:
+    pa, parquet = arrow()
+    try:
+        return list(parquet.read_schema(path).names)
+    except (pa.ArrowException, OSError):
+        return []

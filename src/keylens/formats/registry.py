@@ -21,9 +21,14 @@ EXTENSIONS = {
     "abc": (".abc",),
     "table": (".csv", ".tsv"),
     "parquet": (".parquet",),
+    "audio": (".wav", ".wave", ".aif", ".aiff", ".aifc", ".flac", ".mp3", ".ogg", ".oga", ".opus", ".m4a"),
 }
 _MODULES = dict.fromkeys(("musicxml", "musescore", "mei"), "xml")
 _BY_EXTENSION = {extension: name for name, extensions in EXTENSIONS.items() for extension in extensions}
+_AUDIO = re.compile(
+    rb"(?:RIFF|RIFX|RF64)....WAVE|FORM....AIF|fLaC|OggS|ID3|\xff[\xe2\xe3\xf2\xf3\xfa\xfb]|....ftyp",
+    re.DOTALL,
+)
 _SIGNATURES = {
     "musicxml": re.compile(r"\A(?:PK\x03\x04|\s*<[?!a-z])"),  # The root element tells the XML formats apart.
     "kern": re.compile(r"^!!|^\*\*kern|\t\*\*kern", re.MULTILINE),
@@ -49,6 +54,8 @@ def format_by_name(path: str) -> str | None:
 
 
 def format_by_content(data: bytes) -> str | None:
+    if _AUDIO.match(data):
+        return "audio"
     if b"MThd" in data[:256]:
         return "midi"
     if data[:4] == b"PAR1":

@@ -25,7 +25,7 @@ _SCORE_EXTENSIONS = (".mscx", ".musicxml", ".xml", ".mei")
 
 
 def parse(data: bytes) -> Element:
-    text = _text(_unzip(data) if data[:2] == b"PK" else data).lstrip()
+    text = _text(unzip(data)[1] if data[:2] == b"PK" else data).lstrip()
     if "<!ENTITY" in text:
         raise ReadError("it declares XML entities, which keylens never expands; export it again without them")
     if len(text) > MAX_TAGS and text.count("<") > MAX_TAGS:
@@ -61,14 +61,14 @@ def _text(data: bytes) -> str:
         raise ReadError(f"it declares the unknown encoding {encoding!r}; save it as UTF-8") from None
 
 
-def _unzip(data: bytes) -> bytes:
-    """The score that the archive's container.xml names, or else its first one."""
+def unzip(data: bytes) -> tuple[str, bytes]:
+    """The name and content of the score that the archive's container.xml names, or else its first one."""
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             names = archive.namelist()
             listed = []
             if "META-INF/container.xml" in names:
-                container = _member(archive, "META-INF/container.xml")
+                container = unpack_member(archive, "META-INF/container.xml")
                 rootfiles = parse(b" " + container if container[:2] == b"PK" else container).iter(
                     "{*}rootfile"
                 )
@@ -79,13 +79,13 @@ def _unzip(data: bytes) -> bytes:
             )
             scores = (name for name in listed + unlisted if name.lower().endswith(_SCORE_EXTENSIONS))
             for name in chain(scores, listed):
-                return _member(archive, name)
+                return name, unpack_member(archive, name)
     except (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, RuntimeError, OverflowError):
         raise ReadError("the zip archive is cut short, damaged or encrypted; export it again") from None
     raise ReadError("the zip archive holds no score")
 
 
-def _member(archive: zipfile.ZipFile, name: str) -> bytes:
+def unpack_member(archive: zipfile.ZipFile, name: str) -> bytes:
     member = archive.getinfo(name)
     if member.file_size > MAX_FILE_BYTES:
         raise ReadError(f"unpacks to more than the limit of {MAX_FILE_BYTES // 2**20} MiB; split the file")

@@ -40,6 +40,10 @@ def read_contexts(
         piece = outcome.value
         if piece is None or not len(piece.notes):
             raise ReadError(outcome.error or "it has no pitched notes; leave it out", path=outcome.path)
+        if piece.is_recording:
+            raise ReadError(
+                "a study is made from scores or MIDI files, not from recordings", path=outcome.path
+            )
         if tempo:
             piece = replace(piece, timeline=replace(piece.timeline, tempos=[Tempo(0, tempo)]))
         path = Path(outcome.path)

@@ -41,10 +41,14 @@ class Layers:
         """(..., n, 12) to (..., 12 tonics, n * 12)."""
         return vectors.reshape(*vectors.shape[:-2], -1).take(rotation_index(vectors.shape[-2]), -1)
 
-    def dense(self, name: str, values: Array) -> Array:
-        result = values.reshape(-1, values.shape[-1]) @ self.weights[name]
-        result += self.weights[f"{name}.bias"]
-        return result.reshape(*values.shape[:-1], -1)
+    def dense(self, name: str, *parts: Array) -> Array:
+        """A layer over the parts, side by side. NumPy is quicker taking them one by one than joining them."""
+        result, first = self.weights[f"{name}.bias"], 0
+        for part in parts:
+            product = part.reshape(-1, part.shape[-1]) @ self.weights[name][first : first + part.shape[-1]]
+            product += result
+            result, first = product, first + part.shape[-1]
+        return result.reshape(*parts[0].shape[:-1], -1)
 
     def other_tonics(self, name: str, values: Array) -> Array:
         """What each tonic hears of the others: a few of their channels, by interval from itself."""
@@ -54,8 +58,8 @@ class Layers:
         """(..., vectors, 12) to (..., 12 tonics, scales) logits."""
         hidden = self.rectify(self.dense("input", self.from_each_tonic(summary)))
         for name in ("first", "second"):
-            seen = self.join([hidden, self.other_tonics(name, hidden)], -1)
-            hidden = hidden + self.dense(f"{name}.out", self.rectify(self.dense(name, seen)))
+            seen = self.dense(name, hidden, self.other_tonics(name, hidden))
+            hidden = hidden + self.dense(f"{name}.out", self.rectify(seen))
         return self.dense("output", hidden)
 
     def frame_by_frame(self, vectors: Array, scalars: Array, whole: Array, mask: Array) -> Array:
@@ -83,8 +87,7 @@ class Layers:
             name, reach = f"{stage}{index}", min(dilation, hidden.shape[1])
             edge = hidden[:, :reach] * 0
             padded = self.join([edge, hidden, edge], 1)
-            seen = self.join(
-                [padded[:, : -2 * reach], hidden, padded[:, 2 * reach :], self.other_tonics(name, hidden)], -1
-            )
-            hidden = hidden + self.dense(f"{name}.out", self.rectify(self.dense(name, seen))) * mask
+            earlier, later = padded[:, : -2 * reach], padded[:, 2 * reach :]
+            seen = self.dense(name, earlier, hidden, later, self.other_tonics(name, hidden))
+            hidden = hidden + self.dense(f"{name}.out", self.rectify(seen)) * mask
         return hidden

@@ -5,10 +5,10 @@ from __future__ import annotations
 import numpy as np
 
 from keylens.arrays import Floats
+from keylens.colours import FIFTHS_ORDER, INK, KEY_RGB, PALE, engraved
 from keylens.finders import Perceptron
 from keylens.keys import KEYS
 from keylens.plot.canvas import Axes, prepared, titled
-from keylens.plot.colours import FIFTHS_ORDER, INK, KEY_RGB, PALE, engraved
 
 DEGREE_NAMES = ("1", "♭2", "2", "♭3", "3", "4", "♯4", "5", "♭6", "6", "♭7", "7")
 

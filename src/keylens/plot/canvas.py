@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import io
+import textwrap
 from pathlib import Path
 from typing import Any
 
 from keylens.errors import ArgumentError, MissingExtraError
 from keylens.files import PathLike, write_atomically
+from keylens.tabular import cell_text
 
 try:
     from matplotlib.axes import Axes
@@ -42,7 +44,9 @@ def prepared(ax: Axes | None, size: tuple[float, float] = (8, 3.5)) -> Axes:
 
 def titled(ax: Axes, title: str | None) -> Axes:
     if title:
-        ax.set_title(title, loc="left", fontsize=10, parse_math=False, wrap=True)
+        ax.set_title(
+            textwrap.fill(cell_text(title), 80, max_lines=2), loc="left", fontsize=10, parse_math=False
+        )
     return ax
 
 

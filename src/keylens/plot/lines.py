@@ -8,9 +8,9 @@ from itertools import cycle
 import numpy as np
 
 from keylens.arrays import Floats, standardize
+from keylens.colours import ACCENT, GREY, INK, engraved
 from keylens.keys import PITCH_CLASS_NAMES
 from keylens.plot.canvas import Axes, prepared, titled
-from keylens.plot.colours import ACCENT, GREY, INK, engraved
 
 _STYLES = (
     (INK, "-", "o"),

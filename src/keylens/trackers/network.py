@@ -8,16 +8,15 @@ import numpy as np
 
 from keylens.errors import ArgumentError
 from keylens.features import window_totals
-from keylens.networks.frames import frame_notes
-from keylens.networks.inference import frame_probabilities
+from keylens.networks.inference import frame_probabilities, has_key
 from keylens.networks.layers import Layers
-from keylens.networks.weights import shipped_layers
 from keylens.piece import Piece
 from keylens.trackers.base import Tracker
 from keylens.trackers.decoding import best_path
 from keylens.tracks import KeyTrack
 
-PENALTY = 4.0
+PENALTY = 3.0
+RECORDING_PENALTY = 12.0
 
 
 @dataclass(frozen=True)
@@ -28,17 +27,17 @@ class NetworkTracker(Tracker):
     ----------
     penalty
         How readily the key changes: the cost of a change, in nats. 0 follows every tonicization, and 50
-        keeps only the large sections.
+        keeps only the large sections. The default is 3 for scores and 12 for recordings.
     layers
         Replaces the shipped weights.
     """
 
-    penalty: float = PENALTY
+    penalty: float | None = None
     layers: Layers | None = field(default=None, repr=False)
     is_calibrated = True
 
     def __post_init__(self) -> None:
-        if not 0 <= self.penalty < np.inf:
+        if not 0 <= (self.penalty or 0) < np.inf:
             raise ArgumentError(f"the penalty must be at least 0, not {self.penalty}")
 
     @property
@@ -46,9 +45,11 @@ class NetworkTracker(Tracker):
         return "network"
 
     def _track(self, piece: Piece) -> KeyTrack:
-        starts, chances = frame_probabilities(
-            self.layers or shipped_layers("tracker"), piece.notes, frame_notes
-        )
-        edges, costs = np.append(starts, piece.span[1]), self.penalty * (1 - np.eye(24))
+        starts, chances = frame_probabilities(piece, self.layers)
+        usual = RECORDING_PENALTY if piece.is_recording else PENALTY
+        penalty = usual if self.penalty is None else self.penalty
+        edges, costs = np.append(starts, piece.span[1]), penalty * (1 - np.eye(24))
         inputs = window_totals(piece, edges[:-1], edges[1:])
+        if piece.is_recording and not has_key(chances):
+            inputs = np.zeros_like(inputs)
         return self._conclude(piece, edges, inputs, chances, lambda own: best_path(np.log(own + 1e-6), costs))

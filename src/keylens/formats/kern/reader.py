@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import html
 import re
+from collections.abc import Iterator
 from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 
@@ -25,10 +27,28 @@ _BAR_NUMBER = re.compile(r"\s*=+(\d{1,7})", re.ASCII)
 _BLOCK = 20_000  # lines tokenized at once
 
 
+class DataLine(NamedTuple):
+    """A line on which something sounds or rests. It and its piece's `opening` line are numbered from 0."""
+
+    number: int
+    time: float
+    is_kern: list[bool]
+    opening: int
+
+
 def read(data: bytes) -> list[Piece]:
     """The pieces of a kern file: one, or several if whole files were joined."""
+    return [score.piece(title) for score, title in _scores(data)]
+
+
+def data_lines(data: bytes) -> list[list[DataLine]]:
+    """For each piece, where an interpretation can be put before a given time."""
+    return [score.data_lines() for score, _ in _scores(data)]
+
+
+def _scores(data: bytes) -> Iterator[tuple[_Score, str | None]]:
     text = f"\n{decode(data)}\n"
-    pieces: list[Piece] = []
+    is_kern = False
     position = line = 0
     while opening := _OPENING.search(text, position):
         closing = _CLOSING.search(text, opening.start())
@@ -37,14 +57,14 @@ def read(data: bytes) -> list[Piece]:
         is_last = not closing or not _OPENING.search(text, closing.end())
         title = _TITLE.search(text, position, len(text) if is_last else opening.start() + len(body))
         if "**kern" in body:
-            pieces.append(_Score(body, line).piece(html.unescape(title[1]) if title else None))
+            is_kern = True
+            yield _Score(body, line), html.unescape(title[1]) if title else None
         position = opening.start() + len(body)
         line += 0 if is_last else body.count("\n")
-    if not pieces:
+    if not is_kern:
         raise ReadError("no **kern spine; a kern file opens its spines with a line such as '**kern'")
     if text.count("\n", position) > 1 and _COMMENT.sub("", text[position:]).count("\n*-"):
         raise ReadError("music follows the line that ends all spines; remove the early '*-' line")
-    return pieces
 
 
 class _Score:
@@ -55,6 +75,12 @@ class _Score:
         self.lines = (_COMMENT.sub("\n", body) if "!" in body else body)[1:].split("\n")
         self.spines = Spines()
         self._tokenize()
+        voices, lines = self.voice_of_field, self.line_of_field = self._follow_spines()
+        events = ((self.field_kinds >= tokens.REST) & (voices != NOT_KERN)).nonzero()[0]
+        self.event_lines = lines[events]
+        self.times = self._line_times(
+            self.event_lines, voices[events], self.records["duration"][self.fields[events]]
+        )
 
     def _tokenize(self) -> None:
         packed, size = [], 0
@@ -73,18 +99,24 @@ class _Score:
         self.line_widths = line_ends - self.line_starts
         self.line_kinds = self.field_kinds[self.line_starts]
 
-    def piece(self, title: str | None) -> Piece:
-        voice_of_field, line_of_field = self._follow_spines()
-        in_kern = voice_of_field != NOT_KERN
-        events = ((self.field_kinds >= tokens.REST) & in_kern).nonzero()[0]
-        durations = self.records["duration"]
-        times = self._line_times(
-            line_of_field[events], voice_of_field[events], durations[self.fields[events]]
-        )
+    def data_lines(self) -> list[DataLine]:
+        is_kern = (self.voice_of_field != NOT_KERN).tolist()
+        return [
+            DataLine(
+                self.first_line + line,
+                float(self.times[line]),
+                is_kern[first : first + width],
+                self.first_line,
+            )
+            for line in np.unique(self.event_lines).tolist()
+            for first, width in [(self.line_starts[line], self.line_widths[line])]
+        ]
 
+    def piece(self, title: str | None) -> Piece:
+        times, durations = self.times, self.records["duration"]
         rows = ((self.kinds == tokens.NOTE) | (self.kinds == tokens.CHORD_NOTE)).nonzero()[0]
         field = self.fields.searchsorted(rows, "right") - 1
-        voice, line = voice_of_field[field], line_of_field[field]
+        voice, line = self.voice_of_field[field], self.line_of_field[field]
         spine = np.array([*self.spines.voices, NOT_KERN])[voice]
         counted = (spine != NOT_KERN) & (durations[rows] > 0)
         if self.spines.percussion:

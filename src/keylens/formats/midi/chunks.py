@@ -9,6 +9,7 @@ from typing import NamedTuple
 from keylens.errors import ReadError
 
 END_OF_TRACK = b"\xff\x2f\x00"
+SMPTE = 0x8000  # in the division
 
 
 class Chunks(NamedTuple):
@@ -28,7 +29,7 @@ def split(data: bytes) -> Chunks:
     if len(data) < header + 14:
         raise cut_short("header")
     length, form, count, division = struct.unpack_from(">IHHH", data, header + 4)
-    if division & 0x7FFF == 0 or (division & 0x8000 and not division & 0xFF):
+    if division & 0x7FFF == 0 or (division & SMPTE and not division & 0xFF):
         raise ReadError("the time resolution is 0, so the notes have no times", "header")
     tracks: list[tuple[int, int]] = []
     position = header + 8 + (length if 6 <= length < 256 else 6)
@@ -69,3 +70,30 @@ def join(tracks: Iterable[bytes], division: int) -> bytes:
     """A format 1 file of these tracks."""
     chunks = [b"MTrk" + len(track).to_bytes(4) + track for track in tracks]
     return b"MThd" + struct.pack(">IHHH", 6, 1, len(chunks), division) + b"".join(chunks)
+
+
+def ticks_per_quarter(division: int) -> float:
+    """SMPTE ticks are clock time, which is read at 120 quarters a minute."""
+    if not division & SMPTE:
+        return division
+    frames = 256 - (division >> 8)
+    return (30_000 / 1001 if frames == 29 else frames) * (division & 0xFF) / 2
+
+
+def with_track(data: bytes, chunks: Chunks, index: int, track: bytes) -> bytes:
+    """The file with one track replaced, and the sizes in any RIFF wrapper set to match."""
+    (start, end), header = chunks.tracks[index], chunks.header
+    result = data[: start - 4] + len(track).to_bytes(4) + track + data[end:]
+    if data[:4] != b"RIFF" or data[header - 8 : header - 4] != b"data":
+        return result
+    size = int.from_bytes(data[header - 4 : header], "little")
+    grown = min(size, len(data) - header) + len(result) - len(data)
+    rest = data[header + size + size % 2 :]
+    body = (
+        data[8 : header - 4]
+        + grown.to_bytes(4, "little")
+        + result[header : header + grown]
+        + b"\0" * (grown % 2)
+        + rest
+    )
+    return b"RIFF" + len(body).to_bytes(4, "little") + body

@@ -61,12 +61,9 @@ class _UnendedNoteError(Exception):
 
 def _read_tracks(tracks: list[bytes], division: int) -> Piece:
     score = symusic.Score.from_midi(container.join(tracks, 480), sanitize_data=True)
-    frames, subframes = 256 - (division >> 8), division & 0xFF
-    # SMPTE ticks are clock time. They are read at 120 quarters a minute, whatever tempo the file names.
-    smpte = (30_000 / 1001 if frames == 29 else frames) * subframes / 2 if division & 0x8000 else None
-    if smpte:
+    if division & container.SMPTE:
         score.tempos = []
-    return from_score(score, smpte or division, _title(tracks[0]))
+    return from_score(score, container.ticks_per_quarter(division), _title(tracks[0]))
 
 
 def _title(first_track: bytes) -> str | None:

@@ -9,11 +9,11 @@ import numpy as np
 
 from keylens import plot, space
 from keylens.arrays import Floats, correlate
+from keylens.colours import engraved
 from keylens.finders import Correlation, Flat
 from keylens.keys import Key
 from keylens.papers.pieces import Measured
 from keylens.papers.schmuckler import printed
-from keylens.plot.colours import engraved
 from keylens.profiles import Profile
 from keylens.results import Row, Table
 

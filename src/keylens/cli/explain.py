@@ -1,0 +1,67 @@
+from __future__ import annotations
+
+import textwrap
+from functools import partial
+
+import click
+
+from keylens.batch import Batch
+from keylens.cli import options
+from keylens.cli.output import print_outcomes, print_tables, report_failures
+from keylens.explaining import Explanation, explain
+from keylens.features import Passage, Weight
+from keylens.finders import Finder
+from keylens.finding import choose_finder
+from keylens.keys import Key
+from keylens.results import Row
+from keylens.tabular import cell_text
+
+_COLUMNS = ("key", "rival", "evidence", "favours", "margin", "share", "explanation")
+
+
+@click.command("explain")
+@options.paths
+@click.option(
+    "--against", metavar="KEY", help="A key, 'declared' or 'runner-up'. Default: declared, if it differs."
+)
+@options.finder
+@options.passage
+@options.weight
+@options.batch
+@options.output_format
+def command(
+    paths: list[str],
+    against: str | None,
+    finder: Finder | None,
+    passage: Passage | None,
+    weight: Weight | None,
+    batch: Batch,
+    output_format: str | None,
+) -> None:
+    """Say why a piece is in the found key and not in another."""
+    rival = against if against in (None, "declared", "runner-up") else Key.parse(against or "")
+    task = partial(
+        explain, against=rival, method=choose_finder(finder, weight=weight), passage=passage, weight=weight
+    )
+    outcomes = batch.map(task, paths)
+    if output_format in ("csv", "jsonl"):
+        print_outcomes((outcome.then(_rows) for outcome in outcomes), _COLUMNS, output_format)
+        return
+    failures = []
+    for outcome in outcomes:
+        if outcome.value:
+            click.secho(
+                cell_text(outcome.path) + (f", piece {outcome.piece}" if outcome.piece else ""), bold=True
+            )
+            click.echo(f"\n{textwrap.fill(repr(outcome.value), 100)}\n")
+            print_tables([outcome.value.table], None)
+            click.echo()
+        elif not outcome.skipped:
+            failures.append((outcome.path, outcome.error or ""))
+    report_failures(failures)
+
+
+def _rows(explanation: Explanation) -> list[Row]:
+    key, rival = explanation.estimate.key, explanation.rival
+    common = {"key": key and str(key), "rival": rival and str(rival), "explanation": repr(explanation)}
+    return [common | row for row in explanation.table.rows or [{}]]

@@ -1,0 +1,44 @@
+from __future__ import annotations
+
+from pathlib import Path
+
+import click
+
+from keylens.batch import Batch, find_all
+from keylens.cli import options
+from keylens.cli.output import report_failures, with_progress
+from keylens.files import refuse_to_overwrite, write_atomically
+from keylens.finders import Finder
+from keylens.formats import read_each
+from keylens.formats.registry import format_by_name
+from keylens.piece import Piece
+from keylens.reporting import collection_report, report
+from keylens.trackers import as_tracker
+
+
+@click.command("report")
+@options.paths
+@click.option("--output", "-o", required=True, metavar="OUT.html")
+@options.finder
+@options.penalty
+@options.batch
+def command(
+    paths: list[str], output: str, finder: Finder | None, penalty: float | None, batch: Batch
+) -> None:
+    """Write one self-contained page: in full for a piece, or as a sortable table for several."""
+    refuse_to_overwrite(output, paths)
+    if format_by_name(output):
+        raise click.UsageError(f"{output} is the name of a music file; the page's name should end in .html")
+    name = Path(paths[0]).absolute().name if len(paths) == 1 else "Collection"
+    pieces = (
+        read_each(paths[0], format=batch.format) if len(paths) == 1 and not Path(paths[0]).is_dir() else []
+    )
+    if len(pieces) == 1 and isinstance(pieces[0], Piece):
+        page = report(
+            pieces[0], method=finder, tracker=as_tracker(penalty=penalty), title=pieces[0].title or name
+        )
+        write_atomically(output, page)
+        return
+    outcomes = list(with_progress(find_all(paths, method=finder, batch=batch)))
+    write_atomically(output, collection_report(outcomes, name))
+    report_failures([(own.path, own.error) for own in outcomes if own.error and not own.skipped])

@@ -1,0 +1,166 @@
+"""Pictures of a piece over time."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from keylens.colours import FIFTHS_ORDER, GREY, INK, KEY_RGB, engraved, key_colour, label_colour
+from keylens.keys import KEYS, PITCH_CLASS_NAMES
+from keylens.plot.canvas import Axes, prepared, titled
+from keylens.plot.time_axis import mark_time
+from keylens.trackers.keyscape import OUTSIDE, Keyscape
+from keylens.tracks import KeyTrack
+
+_SIZE = (9, 4)
+_MANY = 20_000  # shapes, beyond which a vector file gets a picture of them
+
+
+def timeline(track: KeyTrack, ax: Axes | None = None, *, title: str | None = None) -> Axes:
+    """The piano roll under its keys. A recording shows its treble chroma."""
+    from matplotlib.collections import PolyCollection
+
+    ax, piece = prepared(ax, _SIZE), track.piece
+    notes, (start, end) = piece.notes, piece.span
+    if piece.is_recording:
+        notes = notes.where(notes.pitch >= notes.pitch.max() // 12 * 12)
+    low, high = int(notes.pitch.min()) - 1, int(notes.pitch.max()) + 1
+    band = 0.13 * (high - low)
+    corners = np.stack(
+        [
+            np.stack([notes.onset, notes.end, notes.end, notes.onset], 1),
+            notes.pitch[:, None] + [-0.42, -0.42, 0.42, 0.42],
+        ],
+        -1,
+    )
+    edge = "white" if len(notes) < 400 else "none"
+    ax.add_collection(
+        PolyCollection(
+            list(corners),
+            facecolor=INK,
+            edgecolor=edge,
+            linewidth=0.4,
+            rasterized=len(notes) > _MANY,
+            zorder=2,
+        )
+    )
+    inches, crowded_until = ax.get_position().width * ax.figure.bbox.width / ax.figure.dpi, -np.inf
+    for segment in track.segments:
+        length, colour = segment.end - segment.start, key_colour(segment.key)
+        ax.bar(segment.start, high - low, length, low, align="edge", color=colour, alpha=0.16, linewidth=0)
+        ax.bar(
+            segment.start, band, length, high, align="edge", color=colour, edgecolor="white", linewidth=0.5
+        )
+        if segment.key is None:
+            continue
+        room, middle = inches * length / (end - start), (segment.start + segment.end) / 2
+        name = engraved(str(segment.key) if room > 0.8 else segment.key.short_name)
+        if room > 0.085 * len(name) + 0.02:
+            ax.text(
+                middle,
+                high + band / 2,
+                name,
+                ha="center",
+                va="center",
+                fontsize=8,
+                color=label_colour(segment.key),
+            )
+        elif middle > crowded_until:
+            ax.text(middle, high + 1.1 * band, name, ha="center", va="bottom", fontsize=6.5, rotation=90)
+            crowded_until = middle + 0.1 * (end - start) / inches
+    marked = [
+        p
+        for p in range(low + 1, high)
+        if piece.is_recording or p % 12 in ((0,) if high - low > 26 else (0, 4, 7))
+    ]
+    ax.set_yticks(
+        marked,
+        [
+            engraved(PITCH_CLASS_NAMES[p % 12]) + ("" if piece.is_recording else str(p // 12 - 1))
+            for p in marked
+        ],
+    )
+    ax.set(ylim=(low, high + 1.9 * band), ylabel="Pitch class" if piece.is_recording else "Pitch")
+    ax.spines["left"].set_bounds(low, high)
+    mark_time(ax, piece)
+    return titled(ax, title)
+
+
+def scores(track: KeyTrack, ax: Axes | None = None, *, title: str | None = None) -> Axes:
+    """All 24 scores over time, round the circle of fifths from the longest-held key. The found keys are outlined."""
+    ax = prepared(ax, (9, 4.6))
+    home = int(np.bincount(track.held_keys % 24, np.diff(track.edges), 24).argmax())
+    order = np.roll(FIFTHS_ORDER, 12 - FIFTHS_ORDER.index(home) // 2 * 2)
+    limits = (0, 1) if track.is_calibrated else (None, None)
+    mesh = ax.pcolormesh(
+        track.edges,
+        np.arange(25) - 0.5,
+        track.scores[:, order].T,
+        cmap="Greys",
+        vmin=limits[0],
+        vmax=limits[1],
+        rasterized=True,
+    )
+    for segment in track.segments:
+        if segment.key:
+            row = order.tolist().index(segment.key.index)
+            ax.bar(
+                segment.start,
+                1,
+                segment.end - segment.start,
+                row - 0.5,
+                align="edge",
+                fill=False,
+                edgecolor=key_colour(segment.key),
+                linewidth=1.3,
+            )
+    ax.set_yticks(
+        range(24), [engraved(track.piece.spell(KEYS[index]).short_name) for index in order], fontsize=7
+    )
+    ax.set(ylabel="Key", ylim=(-0.5, 23.5))
+    bar = ax.figure.colorbar(
+        mesh, ax=ax, label="Probability" if track.is_calibrated else "Score", pad=0.015, aspect=35
+    )
+    bar.ax.tick_params(labelsize=8)
+    mark_time(ax, track.piece)
+    return titled(ax, title)
+
+
+def keyscape(scape: Keyscape, ax: Axes | None = None, *, title: str | None = None) -> Axes:
+    ax, (start, end) = prepared(ax, (9, 4.6)), scape.piece.span
+    picture = np.dstack([KEY_RGB[scape.keys], scape.keys != OUTSIDE])
+    ax.imshow(picture, origin="lower", aspect="auto", interpolation="nearest", extent=(start, end, 0, 100))
+    # Outlines keep neighbouring keys apart in grey.
+    for index in np.unique(scape.keys[len(scape.keys) // 10 :]):
+        ax.contour(
+            scape.keys == index,
+            [0.5],
+            colors="white",
+            linewidths=0.5,
+            origin="lower",
+            extent=(start, end, 0, 100),
+        )
+    for level, column, key in scape.landmarks():
+        height = 100 * (level + 0.5) / len(scape.lengths)
+        ax.text(
+            scape.centres[column],
+            height,
+            engraved(key.short_name),
+            ha="center",
+            va="center",
+            fontsize=8,
+            color=label_colour(key),
+        )
+    ax.set_ylabel("Length of the stretch (% of the piece)")
+    ax.text(
+        1,
+        1,
+        scape.method,
+        transform=ax.transAxes,
+        ha="right",
+        va="top",
+        fontsize=7,
+        color=GREY,
+        parse_math=False,
+    )
+    mark_time(ax, scape.piece)
+    return titled(ax, title)
