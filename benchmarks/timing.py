@@ -54,3 +54,13 @@ def music21_estimate(paths: Sequence[Path], sample: int, then: str = "score.anal
     start_up = music21_seconds([])
     scale = sum(path.stat().st_size for path in paths) / sum(path.stat().st_size for path in chosen)
     return start_up + (music21_seconds(chosen, then) - start_up) * scale
+
+
+def peak_megabytes(*command: object) -> float:
+    """The most memory that any one process of the command held. A fresh parent keeps ours out of the figure."""
+    program = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
+    return int(subprocess.check_output([sys.executable, "-c", program, *map(str, command)])) / 1024

@@ -21,9 +21,8 @@ def rebuild(name: str, options: argparse.Namespace) -> None:
     torch.set_num_threads(1)
     threadpool_limits(1)
     began, recipe = time.monotonic(), import_module(f"training.{name}")
-    schedule = replace(recipe.SCHEDULE, seed=options.seed, steps=int(recipe.SCHEDULE.steps * options.share))
-    examples = [e for e in development_examples() if not e.corpus.startswith(tuple(options.leave_out))]
-    save(recipe.train(examples, schedule), options.output / f"{name}.npz")
+    weights = recipe.train(development_examples(), replace(recipe.SCHEDULE, seed=options.seed))
+    save(weights, options.output / f"{name}.npz")
     print(f"{name}: done in {(time.monotonic() - began) / 60:.1f} minutes", flush=True)
 
 
@@ -31,10 +30,6 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("networks", nargs="*", default=NETWORKS)
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--share", type=float, default=1, help="the share of the usual steps to take")
-    parser.add_argument(
-        "--leave-out", nargs="+", default=[], metavar="CORPUS", help="by the start of its name"
-    )
     parser.add_argument("--output", type=Path, default=MODEL_FOLDER)
     arguments = parser.parse_args()
     development_examples()  # Read once, before the processes fork.

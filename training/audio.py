@@ -19,10 +19,11 @@ from training.examples import Example
 from training.finder import key_of
 from training.fitting import Schedule
 
-SCHEDULE = Schedule(steps=1500, learning_rate=3e-3, weight_decay=0.3, dropout=0.2)
+SCHEDULE = Schedule(steps=2500, learning_rate=3e-3, weight_decay=0.6, dropout=0.2)
 WIDTHS = (24, 40)
 RENDERED = 1000
 BILLBOARD_SHARE, MINOR_SHARE, MORPH_CHANCE = 0.62, 0.3, 0.2
+NOISE, BLEND_CHANCE = 0.05, 0.5
 HALF_MINUTE = round(30 / FRAME_SECONDS)
 # These corpora's songs recur among the audio set's test clips, under other names.
 _BARRED = ("billboard", "pop909")
@@ -134,9 +135,16 @@ def sample(
     recording = recording[
         np.arange(0, len(recording.keys) - 0.01, augment.log_uniform(random, 0.7, 1.4)).astype(int)
     ]
+    if random.random() < BLEND_CHANCE and (key := recording.keys[0]) != NO_KEY:
+        # With a few hundred songs the network would learn them by heart, so another in the key bleeds in.
+        other = songs[key // 12][random.integers(len(songs[key // 12]))]
+        other = other.moved(ROTATIONS[(other.keys[0] - key) % 12], other.keys)
+        hops = (random.integers(len(other.keys)) + np.arange(len(recording.keys))) % len(other.keys)
+        share = random.uniform(0.1, 0.5) * (recording.keys == key)[:, None]
+        recording = Recording((1 - share) * recording.chroma + share * other.chroma[hops], recording.keys)
     # Other mixes and front ends: another contrast, a tilt over the pitch classes, and noise.
     values = recording.chroma ** augment.log_uniform(random, 0.7, 1.4) * np.exp(random.normal(0, 0.1, 24))
-    values += random.exponential(random.uniform(0, 0.15), values.shape)
+    values += random.exponential(random.uniform(0, NOISE), values.shape)
     targets = np.vstack([np.eye(24), np.full(24, 1 / 24)])[recording.keys[::HOPS_PER_FRAME]]
     if random.random() < 0.02:
         values, targets = (

@@ -61,10 +61,14 @@ def _analysed_pieces() -> list[Example]:
     return examples
 
 
+def all_examples() -> list[Example]:
+    return _whole_pieces() + _analysed_pieces()
+
+
 @cache
 def development_examples() -> list[Example]:
     """The train and dev pieces, less any work that is among the papers' pieces."""
-    everything = _whole_pieces() + _analysed_pieces()
+    everything = all_examples()
     papers = [outcome.value for outcome in Batch().map(attrgetter("notes"), corpus("paper")) if outcome.value]
     quoted, shared = shared_works(everything, papers)
     return [

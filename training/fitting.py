@@ -70,7 +70,6 @@ class Schedule:
     weight_decay: float
     dropout: float
     seed: int = 0
-    device: str = "cpu"
 
 
 def fit(
@@ -81,10 +80,8 @@ def fit(
     weights = {}
     for layer, shape in shapes.items():
         gain = 0.2 if layer.endswith((".out", "output", "spread")) else 1
-        weights[layer] = (
-            (torch.randn(shape) * gain / math.sqrt(shape[0])).to(schedule.device).requires_grad_()
-        )
-        weights[f"{layer}.bias"] = torch.zeros(shape[1], device=schedule.device, requires_grad=True)
+        weights[layer] = (torch.randn(shape) * gain / math.sqrt(shape[0])).requires_grad_()
+        weights[f"{layer}.bias"] = torch.zeros(shape[1], requires_grad=True)
     layers, parameters = TorchLayers(weights, schedule.dropout), list(weights.values())
     optimizer = torch.optim.AdamW(
         parameters, betas=(0.9, 0.98), weight_decay=schedule.weight_decay, fused=True
@@ -95,8 +92,8 @@ def fit(
         optimizer.param_groups[0]["lr"] = schedule.learning_rate * min(
             (progress + 1e-3) / 0.04, 1, 0.05 + (1 - progress) / 0.7
         )
-        with torch.autocast(schedule.device, torch.bfloat16, enabled=_has_fast_bfloat16(schedule.device)):
-            value = loss(layers, *(torch.as_tensor(array).to(schedule.device) for array in batch))
+        with torch.autocast("cpu", torch.bfloat16, enabled=torch.cpu._is_avx512_bf16_supported()):
+            value = loss(layers, *(torch.as_tensor(array) for array in batch))
         optimizer.zero_grad()
         value.backward()
         torch.nn.utils.clip_grad_norm_(parameters, 1.0, foreach=True)
@@ -109,13 +106,7 @@ def fit(
                 f"{name}: step {step + 1} of {schedule.steps}, loss {float(recent) / report:.3f}", flush=True
             )
             recent = 0.0
-    return {
-        layer: values.cpu().numpy().astype(np.float16) for layer, values in zip(weights, average, strict=True)
-    }
-
-
-def _has_fast_bfloat16(device: str) -> bool:
-    return device != "cpu" or torch.cpu._is_avx512_bf16_supported()
+    return {layer: values.numpy().astype(np.float16) for layer, values in zip(weights, average, strict=True)}
 
 
 def as_layers(weights: dict[str, np.ndarray]) -> Layers:

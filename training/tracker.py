@@ -91,11 +91,7 @@ def batches(draw: Callable[[Random], Sample], seed: int) -> Iterator[tuple[np.nd
 
 
 def loss(layers, vectors, scalars, whole, mask, targets) -> torch.Tensor:
-    kind = (
-        torch.get_autocast_dtype(mask.device.type)
-        if torch.is_autocast_enabled(mask.device.type)
-        else mask.dtype
-    )
+    kind = torch.bfloat16 if torch.is_autocast_enabled("cpu") else torch.float32
     logits = layers.frame_by_frame(*(array.to(kind) for array in (vectors, scalars, whole, mask)))
     return -(logits.float().mT.flatten(2).log_softmax(2) * targets).sum() / mask.sum()
 

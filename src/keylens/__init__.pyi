@@ -31,7 +31,12 @@ from .finders.learning import Rule as Rule
 from .finders.training import Training as Training
 from .formats.sources import as_piece as as_piece
 from .papers import reproduce as reproduce
-from .perceptrons import compare as compare, train as train, train_on_pieces as train_on_pieces
+from .perceptrons import (
+    compare as compare,
+    inspect as inspect,
+    train as train,
+    train_on_pieces as train_on_pieces,
+)
 from .reporting import collection_report as collection_report, report as report
 from .trackers import (
     BestPath as BestPath,

@@ -27,7 +27,7 @@ def track(
     Examples
     --------
     >>> import keylens
-    >>> [str(segment.key) for segment in keylens.track(keylens.example("minuet"), method="window").segments]
+    >>> [str(segment.key) for segment in keylens.track(keylens.example("minuet")).segments]
     ['G major', 'D major', 'G major']
     """
     piece = as_piece(source)

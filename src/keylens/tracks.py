@@ -119,7 +119,7 @@ class KeyTrack:
         """The estimate at a quarter, at a beat of a bar, or at a second.
 
         >>> import keylens
-        >>> keylens.track(keylens.example("minuet"), method="window").at(bar=22).key
+        >>> keylens.track(keylens.example("minuet")).at(bar=22).key
         <Key D major>
         """
         timeline = self.piece.timeline

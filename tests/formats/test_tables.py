@@ -22,6 +22,7 @@ EXPECTED = [(0, 1.5, 60), (1.5, 0.5, 66), (2, 2, 70)]
         "onset_ms,offset_ms,pitch\n0,1500,60\n1500,2000,66\n2000,4000,70",
         "offset,quarterLength,pitch,octave\n0,1.5,C,4\n1.5,0.5,F#,4\n2,2,Bb,4",
         "duration,pitch\n1.5,60\n0.5,66\n2,70\n1,rest",
+        "onset,duration,pitch\n0,1½,60\n1½,½,66\n2,2,70",
         CLEAN.encode("utf-16"),
         f"Mélodie\n{CLEAN}".encode("cp1252"),
     ],

@@ -78,20 +78,25 @@ def _note_strengths(whitened: Floats) -> Floats:
     return notes
 
 
+def _cycle(spectrum: Floats) -> complex:
+    """The component that repeats each semitone."""
+    return complex((spectrum * np.exp(2j * np.pi * BAND_PITCHES))[_TONAL_BANDS].sum())
+
+
 def chroma(bands: Floats) -> Chroma:
     """The chroma of a spectrogram, which is overwritten."""
-    peaks = np.zeros(256)
+    peaks, spectrum = np.zeros(256), np.zeros(256)
     for start in range(0, len(bands), _BATCH):
         batch = bands[start : start + _BATCH]
+        spectrum += (1 / (batch.max(1) + SILENCE)) @ batch
         batch[:] = _whitened(batch)
         peaks += np.square(batch).sum(0)
-    cycle = (peaks * np.exp(2j * np.pi * BAND_PITCHES))[_TONAL_BANDS].sum() / (
-        peaks[_TONAL_BANDS].sum() + 1e-12
-    )
-    tuning = float(np.angle(cycle) / (2 * np.pi))
+    # Whitening sharpens the peaks, which shows the grid clearly but would pull the tuning to a band's centre.
+    tuning = float(np.angle(_cycle(spectrum - spectrum @ _smoothing())) / (2 * np.pi))
+    pitchedness = abs(_cycle(peaks)) / (float(peaks[_TONAL_BANDS].sum()) + 1e-12)
     whole, part = divmod(3 * tuning, 1)
     values: list[Floats] = [np.zeros((0, 24), np.float32)]
     for start in range(0, len(bands), _BATCH):
         batch = np.roll(bands[start : start + _BATCH], -int(whole), 1)
         values.append(_note_strengths((1 - part) * batch + part * np.roll(batch, -1, 1)) @ _dictionary()[2])
-    return Chroma(np.concatenate(values), tuning, float(np.abs(cycle)))
+    return Chroma(np.concatenate(values), tuning, pitchedness)

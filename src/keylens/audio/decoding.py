@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import os
+import re
 from collections.abc import Iterator
 from itertools import chain
 
@@ -25,7 +26,8 @@ def blocks(source: str | bytes, head: bytes) -> Iterator[tuple[Floats, int]]:
     if head[4:8] == b"ftyp":
         yield from _mp4_blocks(source)
         return
-    _check_stated_size(source, head)
+    if _is_cut_short(source, head):
+        raise ReadError(_CUT_SHORT)
     try:
         with soundfile.SoundFile(
             io.BytesIO(source) if isinstance(source, bytes) else os.fsencode(source)
@@ -36,7 +38,7 @@ def blocks(source: str | bytes, head: bytes) -> Iterator[tuple[Floats, int]]:
             while len(block := file.read(out=buffer)):
                 count += len(block)
                 yield mono(block.T, scale), file.samplerate
-            # An MP3's length is only an estimate; an Ogg stream without its end claims an endless one.
+            # An MP3's length is only an estimate, unless a header states it.
             if count < file.frames * (0.9 if file.format == "MP3" else 0.999) and (
                 file.format != "MP3" or b"Xing" in head or b"Info" in head
             ):
@@ -57,14 +59,16 @@ def mono(channels: Floats, scale: float) -> Floats:
     return result
 
 
-def _check_stated_size(source: str | bytes, head: bytes) -> None:
-    """libsndfile reads a WAV or AIFF file that is cut short without a word."""
-    if head[:4] in (b"RIFF", b"FORM"):
-        stated = int.from_bytes(head[4:8], "little" if head[:4] == b"RIFF" else "big")
-        size = len(source) if isinstance(source, bytes) else os.stat(source).st_size
-        # A program that writes to a pipe cannot know the size, and states a huge one.
-        if size < 0.99 * stated and stated < 0x7FFF0000:
-            raise ReadError(_CUT_SHORT)
+def _is_cut_short(source: str | bytes, head: bytes) -> bool:
+    """libsndfile reads a WAV, AIFF or Ogg file that is cut short without a word."""
+    with io.BytesIO(source) if isinstance(source, bytes) else open(source, "rb") as file:
+        size = file.seek(0, os.SEEK_END)
+        if head[:4] == b"OggS":
+            file.seek(max(0, size - 2**17))
+            return not re.search(rb"OggS\x00[\x04-\x07]", file.read())  # the page that ends the stream
+    stated = int.from_bytes(head[4:8], "little" if head[:4] == b"RIFF" else "big")
+    # A program that writes to a pipe cannot know the size, and states a huge one.
+    return head[:4] in (b"RIFF", b"FORM") and size < 0.99 * stated and stated < 0x7FFF0000
 
 
 def _mp4_blocks(source: str | bytes) -> Iterator[tuple[Floats, int]]:

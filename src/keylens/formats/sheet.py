@@ -11,6 +11,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
 from typing import TYPE_CHECKING, Any
+from unicodedata import normalize
 
 import numpy as np
 
@@ -197,7 +198,13 @@ class Sheet:
         return values
 
     def number(self, cell: str) -> float | None:
-        cell = " ".join(cell.replace("−", "-").lstrip("'").split())
+        cell = " ".join(
+            normalize("NFKC", re.sub(r"(?<=\d)(?=[¼-¾⅐-⅞])", " ", cell))
+            .replace("−", "-")
+            .replace("\u2044", "/")
+            .lstrip("'")
+            .split()
+        )
         if fraction := _FRACTION.fullmatch(cell):
             if not int(fraction[4]):
                 return None
@@ -246,7 +253,7 @@ def _rows(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
     try:
         for row in reader:
             cells = [cell.strip() for cell in row]
-            if any(cells) and not (cells[0][:1] == "#" and cells[0] != "#" and not any(cells[1:])):
+            if any(cells) and not (cells[0].startswith(("#", "```")) and not any(cells[1:])):
                 yield reader.line_num, cells
     except csv.Error:
         raise ReadError("a cell never ends; close its quotation mark", f"line {reader.line_num}") from None

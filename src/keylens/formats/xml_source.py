@@ -16,11 +16,14 @@ from lxml import etree
 
 from keylens.errors import ReadError
 from keylens.files import MAX_FILE_BYTES
+from keylens.formats.builder import check_note_count
+from keylens.notes import MAX_NOTES
 
 Element: TypeAlias = "etree._Element"
 
 MAX_TAGS = 40_000_000
 _DECLARATION = re.compile(r"""\s*<\?xml[^>]*?encoding\s*=\s*["']([\w.-]+)""")
+_MEI_NAMESPACE = re.compile(r"""xmlns=["']http://www\.music-encoding\.org/ns/mei["']""")
 _SCORE_EXTENSIONS = (".mscx", ".musicxml", ".xml", ".mei")
 
 
@@ -28,8 +31,11 @@ def parse(data: bytes) -> Element:
     text = _text(unzip(data)[1] if data[:2] == b"PK" else data).lstrip()
     if "<!ENTITY" in text:
         raise ReadError("it declares XML entities, which keylens never expands; export it again without them")
+    check_note_count(text.count("<note ") if len(text) > MAX_NOTES else 0)
     if len(text) > MAX_TAGS and text.count("<") > MAX_TAGS:
         raise ReadError(f"more than the limit of {MAX_TAGS:,} XML tags; split the file")
+    # Without its default namespace every tag has its plain name, which spares renaming each element.
+    text = _MEI_NAMESPACE.sub("", text) if "music-encoding" in text[:4096] else text
     parser = etree.XMLParser(
         encoding="utf-8",
         resolve_entities=False,

@@ -125,7 +125,7 @@ def analyse(
     parts = [_against_models(contexts, means, scores, seed)]
     if each_listener:
         parts.append(Findings({"listeners": _each_listener(ratings, contexts, scores)}))
-    if "-position" in contexts[0].name.removeprefix(contexts[0].source):
+    if study and study.kind == "positions":
         parts.append(
             compare_windows(contexts, means, finders[0] if isinstance(finders[0], ProfileFinder) else None)
         )

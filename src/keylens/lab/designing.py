@@ -122,7 +122,17 @@ def design(paths: PathLike | Iterable[PathLike], settings: Design | None = None)
         orders.append(_blocks(levels, settings.blocks, own))
         practice_orders.append(own.permutation(len(practice))[: settings.practice].tolist())
     sound = settings.gap, settings.probe_seconds, settings.probe_tone, settings.scale
-    study = Study(settings.task, contexts, trials, orders, scales, practice, practice_orders, *sound)
+    study = Study(
+        settings.task,
+        settings.context.partition(":")[0],
+        contexts,
+        trials,
+        orders,
+        scales,
+        practice,
+        practice_orders,
+        *sound,
+    )
     if sum(map(study.trial_seconds, trials)) > 3600 * MAX_HOURS_OF_SOUND:
         raise ArgumentError(
             f"the stimuli would last over {MAX_HOURS_OF_SOUND} hours; take fewer or shorter contexts"

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -25,6 +26,7 @@ LISTENER = ("listener", "participant", "subject", "listener_id", "participant_id
 CONTEXT = ("context", "stimulus", "passage", "excerpt")
 _PROBE, _RATING = ("probe", "probe_tone", "pitch_class", "tone"), ("rating", "response", "score")
 _NOT_ANSWERS = ("trials.csv", "orders.csv", "practice.csv")
+_SUMMARIES = ("total", "sum", "mean", "average")
 _SHOWN_PROBLEMS = 30
 
 
@@ -89,8 +91,9 @@ def read_ratings(
     given: dict[tuple[str, str, int], list[tuple[float, str]]] = defaultdict(list)
     heard: dict[str, dict[str, None]] = defaultdict(dict)
     reported: set[tuple[str, str, int]] = set()
+    known: dict[str, str] = {}
     problems, simulated = [], False
-    spelled = {name.casefold(): name for name in (study.by_name if study else ())}
+    spelled = {_folded(name): name for name in (study.by_name if study else ())}
     for path, sheet in answer_sheets(paths):
         simulated |= is_simulated(sheet)
         try:
@@ -98,12 +101,13 @@ def read_ratings(
         except ReadError as error:
             raise error.in_file(path) from None
         for cell in cells:
+            cell = cell._replace(listener=known.setdefault(_folded(cell.listener), cell.listener))
             where, probe, rating = (
                 f"{cell.place}: listener {cell.listener or '?'}",
                 _probe(cell.probe),
                 sheet.number(cell.rating),
             )
-            if not cell.listener or not cell.context or (study and cell.context.casefold() not in spelled):
+            if not cell.listener or not cell.context or (study and _folded(cell.context) not in spelled):
                 problems.append(
                     f"{where}: "
                     + (
@@ -113,7 +117,7 @@ def read_ratings(
                     )
                 )
                 continue
-            context = spelled.setdefault(cell.context.casefold(), cell.context)
+            context = spelled.setdefault(_folded(cell.context), cell.context)
             heard[cell.listener][context] = None
             if probe is None:
                 problems.append(f"{where}: the probe {cell.probe!r} is not 0 (C) to 11, or a note name")
@@ -159,6 +163,10 @@ def read_ratings(
     return Ratings(listeners, contexts, values, problems, simulated)
 
 
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFKC", name).casefold()
+
+
 def _expected(own: dict[str, None], everyone: Iterable[dict[str, None]], study: Study | None) -> set[str]:
     """The contexts that a listener's group heard."""
     if study:
@@ -194,6 +202,8 @@ def _cells(sheet: Sheet, path: str) -> Iterator[_Cell]:
         who = Path(os.fspath(path)).stem if listener is None else row[listener]
         if sum(map(bool, row)) == 1 and row[0] and len(row[0].split()) > 1:
             continue  # A remark under the table.
+        if row[0].lower() in _SUMMARIES and context and not row[context]:
+            continue
         if context is not None and probe is not None and rating is not None:
             yield _Cell(who, row[context], row[probe], row[rating], place)
         elif context is not None and probe is None and len(by_probe) >= len(PITCH_CLASS_NAMES) - 1:

@@ -100,6 +100,7 @@ class Study:
     """`orders` gives each listener's blocks, and `practice_orders` her practice, as places in the lists of trials."""
 
     task: Task
+    kind: str  # of context: notes, bars or positions
     contexts: Sequence[Context]
     trials: Sequence[Trial]
     orders: Sequence[Sequence[Sequence[int]]]

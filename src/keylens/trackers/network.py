@@ -15,7 +15,7 @@ from keylens.trackers.base import Tracker
 from keylens.trackers.decoding import best_path
 from keylens.tracks import KeyTrack
 
-PENALTY = 3.0
+PENALTY = 2.0
 RECORDING_PENALTY = 12.0
 
 
@@ -27,7 +27,7 @@ class NetworkTracker(Tracker):
     ----------
     penalty
         How readily the key changes: the cost of a change, in nats. 0 follows every tonicization, and 50
-        keeps only the large sections. The default is 3 for scores and 12 for recordings.
+        keeps only the large sections. The default is 2 for scores and 12 for recordings.
     layers
         Replaces the shipped weights.
     """

@@ -54,6 +54,7 @@ class Screen {
   }
 }
 
+// jsPsych calls the functions that it finds in plain objects, so `draw` travels inside an instance.
 const screen = (draw) => ({ type: Screen, screen: Object.assign(new Screen(), { draw }) });
 
 // Resolves with the index of the button chosen, by click or by its key.

@@ -83,12 +83,14 @@ class _Score:
         )
 
     def _tokenize(self) -> None:
-        packed, size = [], 0
+        packed, size, notes = [], 0, 0
         for start in range(0, len(self.lines), _BLOCK):
             fields = ("\t\n\t".join(self.lines[start : start + _BLOCK]) + "\t\n").split("\t")
             packed.append("".join(map(tokens.records.__getitem__, fields)).encode("latin-1"))
             size += len(packed[-1]) // tokens.RECORD.itemsize
-            check_note_count(size // 5)  # Real scores have under five fields to a note.
+            if len(self.lines) > _BLOCK:
+                notes += int((np.frombuffer(packed[-1], tokens.RECORD)["pitch"] != 0).sum())
+            check_note_count(max(notes, size // 5))  # Real scores have under five fields to a note.
         self.records = np.frombuffer(b"".join(packed), tokens.RECORD)
         self.kinds = self.records["kind"].astype(np.uint8)
         # Chord notes aside, each record is a field or the end of a line.

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from operator import itemgetter
 from typing import TypeAlias
 
@@ -52,6 +53,16 @@ class _Reader:
         self.open_spans: list[Element] = []
         self.tied_alterations: dict[tuple[int, str, str], float] = {}
         self.last_length = "4"
+        # Asking an element for an attribute is slow, so the rare ones are first looked for in the whole file.
+        self.has_dot_elements = next(music.iter("dot"), None) is not None
+        rare = (
+            ".//note/@cue|.//chord/@cue",
+            ".//note/@numbase|.//chord/@numbase|.//rest/@numbase",
+            ".//note/@pname.ges|.//note/@oct.ges",
+        )
+        self.has_cues, self.has_ratios, self.has_gestures = (
+            bool(music.xpath(f"boolean({path})")) for path in rare
+        )
 
     def piece(self) -> Piece:
         for division in self.music.iter("score", "parts"):
@@ -113,9 +124,9 @@ class _Reader:
         for element in container:
             tag = element.tag
             if tag in _TIMED:
-                notes = [element] if tag == "note" else list(element.iter("note"))
+                notes = [element] if tag == "note" else list(element.iter("note")) if len(element) else []
                 duration = scale * self._length(element, notes, staff)
-                if duration and element.get("cue") != "true":
+                if duration and not (self.has_cues and element.get("cue") == "true"):
                     ties = self._ties(element) if tag == "chord" else 0
                     events += [(now, duration * _share(note, element, notes), note, ties) for note in notes]
                 else:
@@ -136,14 +147,28 @@ class _Reader:
 
     def _length(self, event: Element, notes: list[Element], staff: Staff) -> float:
         scale = self._span_scale([event, *notes]) if self.tuplet_spans else 1.0
-        timed = event if event.get("dur") or not notes else notes[0]
-        if event.get("grace") or timed.get("grace"):
+        timed, length = event, event.get("dur")
+        if length is None and notes:
+            timed, length = notes[0], notes[0].get("dur")
+        if event.get("grace") or (timed is not event and timed.get("grace")):
             return 0.0
-        self.last_length = timed.get("dur") or staff.default_length or self.last_length
-        dots = event.get("dots") or timed.get("dots") or (len(timed) and len(timed.findall("dot")))
-        return scale * _dotted(self.last_length, dots) * (_ratio(event) if event.get("numbase") else 1)
+        self.last_length = length or staff.default_length or self.last_length
+        dots: str | int = event.get("dots") or (timed is not event and timed.get("dots")) or 0
+        if not dots and self.has_dot_elements:
+            dots = len(timed.findall("dot"))
+        return (
+            scale
+            * _dotted(self.last_length, dots)
+            * (_ratio(event) if self.has_ratios and event.get("numbase") else 1)
+        )
 
     def _span_scale(self, members: list[Element]) -> float:
+        if (
+            not self.open_spans
+            and members[0] is members[-1]
+            and members[0].get(XML_ID) not in self.tuplet_spans
+        ):
+            return 1.0
         names, scale = dict.fromkeys(member.get(XML_ID, "?") for member in members), 1.0
         for name in names:
             self.open_spans += self.tuplet_spans.get(name, ())
@@ -156,8 +181,8 @@ class _Reader:
         return scale
 
     def _ties(self, element: Element) -> int:
-        ties = self.ties.get(element.get(XML_ID), 0)
-        for mark in element.get("tie", "").split():
+        ties, marks = self.ties.get(element.get(XML_ID), 0) if self.ties else 0, element.get("tie")
+        for mark in marks.split() if marks else ():
             ties |= _TIES.get(mark[0], 0)
         return ties
 
@@ -169,7 +194,7 @@ class _Reader:
             if note.tag == "keySig":
                 staff.signature, in_bar = read_signature(note), {}
                 continue
-            letter = (note.get("pname.ges") or note.get("pname") or "").upper()
+            letter = ((self.has_gestures and note.get("pname.ges")) or note.get("pname") or "").upper()
             if not letter or staff.is_percussion:
                 continue
             octave = note.get("oct") or staff.default_octave or note.get("oct.ges", "4")
@@ -191,7 +216,9 @@ class _Reader:
             if ties & TIED_ON:
                 self.tied_alterations[staff.part, letter, octave] = alteration
             if duration:
-                pitch, spelling = spelled_pitch(letter, alteration, note.get("oct.ges") or octave)
+                pitch, spelling = spelled_pitch(
+                    letter, alteration, (self.has_gestures and note.get("oct.ges")) or octave
+                )
                 staff.notes.append(
                     (start + onset, duration, pitch + semitones, staff.part, spelling + fifths, ties)
                 )
@@ -201,6 +228,7 @@ def _target(element: Element, attribute: str) -> str:
     return element.get(attribute, "").lstrip("#")
 
 
+@lru_cache(maxsize=256)
 def _dotted(length: str, dots: str | int | None) -> float:
     if length not in _LENGTHS:
         raise ValueError(f"the length {length!r} is not of common notation")

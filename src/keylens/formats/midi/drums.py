@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from keylens.formats.midi.events import CONTROL, SYSEX, Event
@@ -22,11 +22,15 @@ _GS_CHANNELS = (9, 0, 1, 2, 3, 4, 5, 6, 7, 8, 10, 11, 12, 13, 14, 15)
 
 def may_move_drums(data: bytes) -> bool:
     """A quick test of the raw bytes: if it fails, the drums are on channel 10 alone."""
-    if _GS_RHYTHM_PART.search(data):
+    if any(is_drum != (channel == GENERAL_MIDI_DRUMS) for channel, is_drum in _part_modes(data)):
         return True
-    return bool((_XG_ON.search(data) or _GM2_ON.search(data)) and _DRUM_BANK.search(data)) or bool(
-        _XG_PART_MODE.search(data)
-    )
+    return bool((_XG_ON.search(data) or _GM2_ON.search(data)) and _DRUM_BANK.search(data))
+
+
+def _part_modes(data: bytes) -> Iterator[tuple[int, bool]]:
+    """Each channel that a GS or XG message in these bytes sets, and whether to drums."""
+    yield from ((_GS_CHANNELS[part[0] & 0x0F], mode != b"\0") for part, mode in _GS_RHYTHM_PART.findall(data))
+    yield from ((part[0], mode != b"\0") for part, mode in _XG_PART_MODE.findall(data))
 
 
 class DrumMap:
@@ -37,24 +41,21 @@ class DrumMap:
             return
         banks = {120: True, 121: False} if _GM2_ON.search(data) else {}
         banks |= {126: True, 127: True} if _XG_ON.search(data) else {}
-        settings = (event for event in chain(*tracks) if event.status == SYSEX or event.status >> 4 == 0xB)
+        settings = (
+            event for event in chain(*tracks) if event.status == SYSEX or event.status & 0xF0 == CONTROL
+        )
         for event in sorted(settings, key=lambda event: event.tick):
             body = data[event.start : event.end]
-            if part := _GS_RHYTHM_PART.match(body):
-                self._set(_GS_CHANNELS[part[1][0] & 0x0F], event.tick, part[2] != b"\x00")
-            elif part := _XG_PART_MODE.match(body):
-                self._set(part[1][0], event.tick, part[2] != b"\x00")
-            elif banks and event.status & 0xF0 == CONTROL and body[0] == 0:
+            if event.status == SYSEX:
+                for channel, is_drum in _part_modes(body):
+                    self._set(channel, event.tick, is_drum)
+            elif banks and body[0] == 0:
                 channel = event.status & 0x0F
                 self._set(channel, event.tick, banks.get(body[1], channel == GENERAL_MIDI_DRUMS))
 
     def _set(self, channel: int, tick: int, is_drum: bool) -> None:
         self._ticks[channel].append(tick)
         self._states[channel].append(is_drum)
-
-    @property
-    def is_general_midi(self) -> bool:
-        return all(set(states) == {channel == 9} for channel, states in enumerate(self._states))
 
     def is_drum(self, channel: int, tick: int) -> bool:
         return self._states[channel][bisect_right(self._ticks[channel], tick) - 1]
