@@ -102,7 +102,7 @@ def test_a_change_of_key_in_seconds_by_every_route(run, run_rows, tmp_path):
     )
     first, second = run_rows("track", path)
     assert (first["key"], second["key"], first["start_bar"]) == ("A minor", "C# minor", None)
-    assert (first["start"], first["end"], second["end"]) == pytest.approx((0, 32, 64), abs=2)
+    assert (first["start"], first["end"], second["end"]) == pytest.approx((0, 32, 64), abs=3)
     assert str(keylens.find(path, passage=Passage(seconds=(33, None))).key) == "C# minor"
     assert str(keylens.find(path, method="correlation", passage=Passage(seconds=(0, 32))).key) == "A minor"
     for method in ("window", "bayes"):

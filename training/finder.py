@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import cache
 
 import numpy as np
 import torch
@@ -13,10 +14,11 @@ from training.augment import Music, Random
 from training.examples import Example
 from training.fitting import Schedule, as_layers, fit, tempered, whole_piece_shapes
 
-SCHEDULE = Schedule(steps=9000, learning_rate=2e-3, weight_decay=0.2, dropout=0.15)
+SCHEDULE = Schedule(steps=6000, learning_rate=2e-3, weight_decay=0.6, dropout=0.33)
 BATCH, WIDTH = 128, 160
+UNCHANGED = 52  # Samples of a batch that are whole pieces as they are, drawn without any balancing.
 BALANCE = 0.7  # A corpus's share of the samples grows with this power of its size.
-VECTOR_DROPOUT = 0.1
+VECTOR_DROPOUT = 0.25
 CHANCES = {
     "excerpt": 0.35,
     "melody": 0.15,
@@ -25,7 +27,7 @@ CHANCES = {
     "blue": 0.12,
     "loop": 0.1,
     "even": 0.06,
-    "sevenths": 0.25,
+    "sevenths": 0.35,
     "performed": 0.4,
 }
 _ONE_KEY_STYLES = ("folk", "popular", "pop")
@@ -33,6 +35,12 @@ _ONE_KEY_STYLES = ("folk", "popular", "pop")
 
 def key_of(example: Example) -> int:
     return example.tonic + 12 * (SCALES.index(example.scale) % 2)
+
+
+def _target(tonic: int, scale: str) -> np.ndarray:
+    target = np.zeros((12, len(SCALES)), np.float32)
+    target[tonic, SCALES.index(scale)] = 1
+    return target
 
 
 def sample(example: Example, random: Random) -> tuple[np.ndarray, np.ndarray]:
@@ -71,7 +79,7 @@ def sample(example: Example, random: Random) -> tuple[np.ndarray, np.ndarray]:
     if random.random() < 0.03:
         music, target[:, :2] = augment.atonal(music, random), 1 / 24
     elif scale:
-        target[example.tonic, SCALES.index(scale)] = 1
+        target = _target(example.tonic, scale)
     else:
         target[:, :2] = np.bincount(music.key, minlength=24).reshape(2, 12).T / len(music)
     return summarize((augment.performed(music, random) if by_chance("performed") else music).notes), target
@@ -111,9 +119,15 @@ def batches(examples: Sequence[Example], seed: int) -> Iterator[tuple[np.ndarray
             for e in examples
         ]
     )
+    plain = [example for example in examples if example.scale]
+    unchanged = cache(
+        lambda index: (summarize(plain[index].notes), _target(plain[index].tonic, plain[index].scale))
+    )
     while True:
-        chosen = random.choice(len(examples), BATCH, p=chances / chances.sum())
-        yield tuple(map(np.array, zip(*(sample(examples[index], random) for index in chosen), strict=True)))
+        changed = random.choice(len(examples), BATCH - UNCHANGED, p=chances / chances.sum())
+        samples = [sample(examples[index], random) for index in changed]
+        samples += map(unchanged, random.integers(len(plain), size=UNCHANGED).tolist())
+        yield tuple(map(np.array, zip(*samples, strict=True)))
 
 
 def loss(layers, summaries: torch.Tensor, targets: torch.Tensor) -> torch.Tensor:

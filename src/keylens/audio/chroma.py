@@ -11,7 +11,7 @@ from keylens.arrays import Floats
 from keylens.audio.spectrum import BAND_PITCHES
 
 SILENCE = 1e-4  # the strongest band of a frame, against full scale
-MIN_PITCHEDNESS = 0.05
+MIN_PITCHEDNESS = 0.11
 _FLOOR = 2e-3  # Against a frame's strongest band: what is quieter is not blown up by the whitening.
 _STEPS = 20
 _BATCH = 1024  # frames

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from keylens.arrays import ROTATIONS, Floats
+from keylens.arrays import ROTATIONS, Floats, proportions
 from keylens.errors import ArgumentError
 from keylens.features import Weight, totals
 from keylens.finders.base import Finder
@@ -22,6 +22,7 @@ from keylens.results import Estimate
 _MARKS = {"mixolydian": [(10, 11)], "dorian": [(9, 8), (10, 11)], "lydian": [(6, 5)], "phrygian": [(1, 2)]}
 CHURCH_MODES = tuple(_MARKS)
 SCALE_THRESHOLD = 0.5
+_SHARPENING = 1.2  # A whole recording is surer than its mean frame. Chosen on dev.
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,9 @@ class Network(Finder):
             return self._conclude(np.zeros(24), evidence, piece)
         if piece.is_recording:
             frames = frame_probabilities(piece, self.layers)[1]
-            return self._conclude(frames.mean(0), evidence * has_key(frames), piece)
+            return self._conclude(
+                proportions(frames.mean(0) ** _SHARPENING), evidence * has_key(frames), piece
+            )
         chances = scale_probabilities(self.layers or shipped_layers("finder"), summarize(piece.notes))
         estimate = self._conclude(chances.reshape(-1, 24).sum(0), evidence, piece)
         scale = estimate.key and _church_mode(estimate.key, chances, evidence)

@@ -16,7 +16,7 @@ from keylens.trackers.decoding import best_path
 from keylens.tracks import KeyTrack
 
 PENALTY = 2.0
-RECORDING_PENALTY = 12.0
+RECORDING_PENALTY = 25.0
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ class NetworkTracker(Tracker):
     ----------
     penalty
         How readily the key changes: the cost of a change, in nats. 0 follows every tonicization, and 50
-        keeps only the large sections. The default is 2 for scores and 12 for recordings.
+        keeps only the large sections. The default is 2 for scores and 25 for recordings.
     layers
         Replaces the shipped weights.
     """
