@@ -24,7 +24,7 @@ def music21_read(path: Path) -> object:
 
 def main() -> None:
     warnings.simplefilter("ignore")
-    for extension, count in ((".musicxml", 16), (".mei", 18), (".abc", 300), (".krn", 30), (".mid", 30)):
+    for extension, count in ((".musicxml", 16), (".mei", 54), (".abc", 300), (".krn", 30), (".mid", 30)):
         paths = files(extension)
         keylens.read(paths[0]), music21_read(paths[0])  # Imports are not reading.
         peer, own = [], []

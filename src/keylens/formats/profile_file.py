@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from itertools import chain
 from pathlib import Path
 
 from keylens.errors import ArgumentError, ReadError
@@ -56,9 +57,9 @@ def _from_rows(sheet: Sheet) -> dict[str, list[float]]:
     lines = sheet.lines.tolist()
     has_header = _MODE_WORDS.keys().isdisjoint(sheet.names)
     # Without a header, the row that was taken for one is data. So may be a row under column names.
-    table = Sheet.of_rows(
+    table = Sheet.of_cells(
         sheet.titles if has_header else [""] * len(sheet.titles),
-        sheet.rows if has_header else [sheet.titles, *sheet.rows],
+        [*sheet.titles * (not has_header), *chain.from_iterable(sheet.rows)],
         lines if has_header else [max(min(lines, default=1) - 1, 1), *lines],
         sheet.delimiter,
     )

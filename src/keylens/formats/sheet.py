@@ -25,6 +25,7 @@ _DELIMITERS = ("\t", ";", ",", "|", " ")
 # In order of trust: on a table of numbers, the statistics that rank encodings have nothing to go by.
 _ENCODINGS = ["ascii", "utf_8", "utf_32", "utf_16", "cp1252", "latin_1"]
 _HEADER_WITHIN = 100  # rows
+_HEADER_CHARACTERS = 100_000
 _FRACTION = re.compile(r"(-?)(?:(\d{1,9})[ +])?(\d{1,15}) ?/ ?(\d{1,15})")
 _GROUPED = {
     ".": re.compile(r"-?\d{1,3}(?:[, '’]\d{3})+(?:\.\d*)?"),
@@ -61,15 +62,15 @@ class Sheet:
     has_short_rows: bool = False
 
     @classmethod
-    def of_rows(
+    def of_cells(
         cls,
         titles: list[str],
-        rows: list[list[str]],
+        cells: list[str],
         lines: Sequence[int],
         delimiter: str,
         has_short_rows: bool = False,
     ) -> Sheet:
-        columns = list(np.array(rows, object).reshape(len(rows), len(titles)).T)
+        columns = list(np.array(cells, object).reshape(len(lines), len(titles)).T)
         return cls(titles, columns, np.array(lines, int), delimiter, has_short_rows)
 
     @classmethod
@@ -87,7 +88,7 @@ class Sheet:
         text = _decode(data)
         candidates = []
         for delimiter in _DELIMITERS:
-            for index, (_, cells) in enumerate(islice(_rows(text, delimiter), _HEADER_WITHIN)):
+            for index, (_, cells) in enumerate(islice(_rows(text[:_HEADER_CHARACTERS], delimiter), _HEADER_WITHIN)):
                 accepted = is_header([column_name(cell) for cell in cells])
                 filled = len(cells) - cells.count("")
                 candidates.append((accepted, delimiter != " ", filled, -index, delimiter))
@@ -97,7 +98,8 @@ class Sheet:
         found = islice(_rows(text, delimiter), -negated_index, None)
         titles = next(found)[1]
         width = len(titles)
-        rows, lines, has_short_rows = [], [], False
+        cells_in_order: list[str] = []  # Millions of small lists would keep the garbage collector busy.
+        lines, has_short_rows = [], False
         for line, cells in found:
             if len(cells) != width:
                 if any(cells[width:]):
@@ -109,9 +111,9 @@ class Sheet:
                 has_short_rows |= len(cells) < width and cells[0][:1].isdigit()
                 cells = cells[:width] + [""] * (width - len(cells))
             if cells != titles:
-                rows.append(cells)
+                cells_in_order += cells
                 lines.append(line)
-        return cls.of_rows(titles, rows, lines, delimiter, has_short_rows)
+        return cls.of_cells(titles, cells_in_order, lines, delimiter, has_short_rows)
 
     @cached_property
     def names(self) -> list[str]:
@@ -198,6 +200,8 @@ class Sheet:
         return values
 
     def number(self, cell: str) -> float | None:
+        if cell.isdecimal() and len(cell) < 16:
+            return float(cell)
         cell = " ".join(
             normalize("NFKC", re.sub(r"(?<=\d)(?=[¼-¾⅐-⅞])", " ", cell))
             .replace("−", "-")
@@ -252,7 +256,7 @@ def _rows(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
     reader = csv.reader(io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True)
     try:
         for row in reader:
-            cells = [cell.strip() for cell in row]
+            cells = list(map(str.strip, row))
             if any(cells) and not (cells[0].startswith(("#", "```")) and not any(cells[1:])):
                 yield reader.line_num, cells
     except csv.Error:
