@@ -88,7 +88,9 @@ class Sheet:
         text = _decode(data)
         candidates = []
         for delimiter in _DELIMITERS:
-            for index, (_, cells) in enumerate(islice(_rows(text[:_HEADER_CHARACTERS], delimiter), _HEADER_WITHIN)):
+            for index, (_, cells) in enumerate(
+                islice(_rows(text[:_HEADER_CHARACTERS], delimiter), _HEADER_WITHIN)
+            ):
                 accepted = is_header([column_name(cell) for cell in cells])
                 filled = len(cells) - cells.count("")
                 candidates.append((accepted, delimiter != " ", filled, -index, delimiter))

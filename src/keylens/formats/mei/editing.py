@@ -31,7 +31,7 @@ def settle(music: Element) -> None:
 
 
 def _write_out_copies(music: Element) -> None:
-    copies = music.findall(".//*[@copyof]")
+    copies: list[Element] = music.xpath(".//@copyof/..")
     by_id = {element.get(XML_ID): element for element in music.iter()} if copies else {}
     copied = 0
     for copy in copies:

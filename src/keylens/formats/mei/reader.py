@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import lru_cache
 from operator import itemgetter
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from keylens.errors import ReadError
 from keylens.formats.builder import TIED_BACK, TIED_ON, PieceBuilder, check_note_count
@@ -19,8 +20,10 @@ _TIES = {"i": TIED_ON, "m": TIED_ON | TIED_BACK, "t": TIED_BACK}
 _TIMED = frozenset(("note", "chord", "rest", "space", "tabGrp"))
 _WHOLE_BARS = frozenset(("mRest", "mSpace", "mRpt", "multiRest", "multiRpt"))
 
-# A note or a key signature, with its onset and duration, and the ties of its chord.
-_Event: TypeAlias = "tuple[float, float, Element, int]"
+# Taking an element's attributes all at once is much quicker than asking for each.
+_Attributes: TypeAlias = dict[str, Any]
+# The onset, duration and attributes of a note, or a key signature.
+_Event: TypeAlias = tuple[float, float, _Attributes]
 
 
 def read_tree(root: Element) -> list[Piece]:
@@ -53,16 +56,6 @@ class _Reader:
         self.open_spans: list[Element] = []
         self.tied_alterations: dict[tuple[int, str, str], float] = {}
         self.last_length = "4"
-        # Asking an element for an attribute is slow, so the rare ones are first looked for in the whole file.
-        self.has_dot_elements = next(music.iter("dot"), None) is not None
-        rare = (
-            ".//note/@cue|.//chord/@cue",
-            ".//note/@numbase|.//chord/@numbase|.//rest/@numbase",
-            ".//note/@pname.ges|.//note/@oct.ges",
-        )
-        self.has_cues, self.has_ratios, self.has_gestures = (
-            bool(music.xpath(f"boolean({path})")) for path in rare
-        )
 
     def piece(self) -> Piece:
         for division in self.music.iter("score", "parts"):
@@ -124,13 +117,15 @@ class _Reader:
         for element in container:
             tag = element.tag
             if tag in _TIMED:
-                notes = [element] if tag == "note" else list(element.iter("note")) if len(element) else []
-                duration = scale * self._length(element, notes, staff)
-                if duration and not (self.has_cues and element.get("cue") == "true"):
-                    ties = self._ties(element) if tag == "chord" else 0
-                    events += [(now, duration * _share(note, element, notes), note, ties) for note in notes]
+                own = _attributes(element) if len(element) else dict(element.items())
+                if tag == "note":
+                    duration = scale * self._length(element, own, own, (own,), staff)
+                    events.append((now, 0.0 if own.get("cue") == "true" else duration, own))
                 else:
-                    events += [(now, 0.0, note, 0) for note in notes]  # Its accidental still counts.
+                    notes = list(map(_attributes, element.iter("note"))) if len(element) else []
+                    timed = own if "dur" in own or not notes else notes[0]
+                    duration = scale * self._length(element, own, timed, (own, *notes), staff)
+                    events += self._chord(now, duration, own, timed, notes) if notes else ()
                 now += duration
             elif tag == "tuplet":
                 now = self._read_layer(element, staff, now, scale * _ratio(element), events)
@@ -138,74 +133,72 @@ class _Reader:
                 # Both notes of a fingered tremolo are written with the length of the whole.
                 now = self._read_layer(element, staff, now, scale * (tag == "fTrem") / 2, events)
             elif tag == "keySig":
-                events.append((now, 0.0, element, 0))
+                events.append((now, 0.0, {"signature": read_signature(element)}))
             elif tag in ("beatRpt", "halfmRpt"):
                 now += self.builder.bar_length / 2 if tag == "halfmRpt" else self.builder.beat_length
             elif tag not in _WHOLE_BARS:
                 now = self._read_layer(element, staff, now, scale, events)
         return now
 
-    def _length(self, event: Element, notes: list[Element], staff: Staff) -> float:
-        scale = self._span_scale([event, *notes]) if self.tuplet_spans else 1.0
-        timed, length = event, event.get("dur")
-        if length is None and notes:
-            timed, length = notes[0], notes[0].get("dur")
-        if event.get("grace") or (timed is not event and timed.get("grace")):
-            return 0.0
-        self.last_length = length or staff.default_length or self.last_length
-        dots: str | int = event.get("dots") or (timed is not event and timed.get("dots")) or 0
-        if not dots and self.has_dot_elements:
-            dots = len(timed.findall("dot"))
-        return (
-            scale
-            * _dotted(self.last_length, dots)
-            * (_ratio(event) if self.has_ratios and event.get("numbase") else 1)
-        )
+    def _chord(
+        self, now: float, duration: float, own: _Attributes, timed: _Attributes, notes: list[_Attributes]
+    ) -> list[_Event]:
+        ties, events = self._ties(own), []
+        for note in notes:
+            length = 0.0 if own.get("cue") == "true" else duration
+            if "dur" in note and "dur" in timed:  # A note may differ in length from its chord.
+                written = _dotted(timed["dur"], own.get("dots") or timed.get("dots"))
+                length *= _dotted(note["dur"], note.get("dots", own.get("dots"))) / written
+            events.append((now, length, note | {"chord ties": ties} if ties else note))
+        return events
 
-    def _span_scale(self, members: list[Element]) -> float:
-        if (
-            not self.open_spans
-            and members[0] is members[-1]
-            and members[0].get(XML_ID) not in self.tuplet_spans
-        ):
-            return 1.0
-        names, scale = dict.fromkeys(member.get(XML_ID, "?") for member in members), 1.0
+    def _length(
+        self,
+        event: Element,
+        own: _Attributes,
+        timed: _Attributes,
+        members: Sequence[_Attributes],
+        staff: Staff,
+    ) -> float:
+        scale = self._span_scale(event, members) if self.tuplet_spans else 1.0
+        if "grace" in own or "grace" in timed:
+            return 0.0
+        self.last_length = timed.get("dur") or staff.default_length or self.last_length
+        scale *= _ratio(event) if "numbase" in own else 1
+        return scale * _dotted(self.last_length, own.get("dots") or timed.get("dots"))
+
+    def _span_scale(self, event: Element, members: Sequence[_Attributes]) -> float:
+        names, scale = [member.get(XML_ID, "?") for member in members], 1.0
         for name in names:
             self.open_spans += self.tuplet_spans.get(name, ())
         if self.open_spans:
             # A span may only restate a tuplet element that encloses the notes.
-            if next(members[0].iterancestors("tuplet"), None) is None:
+            if next(event.iterancestors("tuplet"), None) is None:
                 for span in self.open_spans:
                     scale *= _ratio(span)
             self.open_spans = [span for span in self.open_spans if _target(span, "endid") not in names]
         return scale
 
-    def _ties(self, element: Element) -> int:
-        ties, marks = self.ties.get(element.get(XML_ID), 0) if self.ties else 0, element.get("tie")
-        for mark in marks.split() if marks else ():
-            ties |= _TIES.get(mark[0], 0)
+    def _ties(self, event: _Attributes) -> int:
+        ties: int = self.ties.get(event.get(XML_ID), 0) | event.get("chord ties", 0)
+        if "tie" in event:
+            for mark in event["tie"].split():
+                ties |= _TIES.get(mark[0], 0)
         return ties
 
     def _sound(self, events: list[_Event], staff: Staff) -> None:
         """Give each note its accidental as a player would, reading all layers of the staff in order of time."""
         in_bar: dict[tuple[str, str], float] = {}
         start, (semitones, fifths) = self.builder.end, staff.transposition
-        for onset, duration, note, ties in sorted(events, key=itemgetter(0)):
-            if note.tag == "keySig":
-                staff.signature, in_bar = read_signature(note), {}
-                continue
-            letter = ((self.has_gestures and note.get("pname.ges")) or note.get("pname") or "").upper()
+        # Grace and cue notes have no length here, but their accidentals count.
+        for onset, duration, note in sorted(events, key=itemgetter(0)):
+            letter = (note.get("pname.ges") or note.get("pname") or "").upper()
             if not letter or staff.is_percussion:
+                if "signature" in note:
+                    staff.signature, in_bar = note["signature"], {}
                 continue
             octave = note.get("oct") or staff.default_octave or note.get("oct.ges", "4")
-            written, gestural = note.get("accid"), note.get("accid.ges")
-            if len(note):
-                for accidental in note.iter("accid"):
-                    written, gestural = (
-                        accidental.get("accid", written),
-                        accidental.get("accid.ges", gestural),
-                    )
-            ties |= self._ties(note)
+            written, gestural, ties = note.get("accid"), note.get("accid.ges"), self._ties(note)
             if written:
                 in_bar[letter, octave] = ALTERATIONS.get(gestural or written, 0)
             alteration = in_bar.get((letter, octave), staff.signature.get(letter, 0))
@@ -216,9 +209,7 @@ class _Reader:
             if ties & TIED_ON:
                 self.tied_alterations[staff.part, letter, octave] = alteration
             if duration:
-                pitch, spelling = spelled_pitch(
-                    letter, alteration, (self.has_gestures and note.get("oct.ges")) or octave
-                )
+                pitch, spelling = spelled_pitch(letter, alteration, note.get("oct.ges") or octave)
                 staff.notes.append(
                     (start + onset, duration, pitch + semitones, staff.part, spelling + fifths, ties)
                 )
@@ -235,13 +226,16 @@ def _dotted(length: str, dots: str | int | None) -> float:
     return _LENGTHS[length] * (2 - 0.5 ** int(dots or 0))
 
 
-def _share(note: Element, event: Element, notes: list[Element]) -> float:
-    """A note's length as a multiple of its chord's, from which it may differ."""
-    if note is event or not (own := note.get("dur")):
-        return 1.0
-    timed = event if event.get("dur") else notes[0]
-    dots = event.get("dots") or timed.get("dots")
-    return _dotted(own, note.get("dots", event.get("dots"))) / _dotted(timed.get("dur", own), dots)
+def _attributes(event: Element) -> _Attributes:
+    """An event's attributes, with the accidentals and dots that stand as elements within a note."""
+    attributes: _Attributes = dict(event.items())
+    if len(event) and event.tag != "chord":
+        for child in event.iter("accid", "dot"):
+            if child.tag == "accid":
+                attributes |= {name: value for name, value in child.items() if name.startswith("accid")}
+            elif event.get("dots") is None:
+                attributes["dots"] = attributes.get("dots", 0) + 1
+    return attributes
 
 
 def _ratio(tuplet: Element) -> float:
