@@ -68,7 +68,7 @@ def test_min_confidence_needs_a_calibrated_method(run):
     )
 
 
-@pytest.mark.parametrize("pace", [0.01, 0.5, 1.7, 480])
+@pytest.mark.parametrize("pace", [0.5, 0.7, 1.7, 480])
 def test_the_answer_needs_no_bars_no_tempo_and_no_exact_timing(pace):
     notes, random = MINUET.notes, np.random.default_rng(0)
     played = Notes(

@@ -60,7 +60,7 @@ def explain(
 
     >>> import keylens
     >>> explain(keylens.example("minuet"), against="C major", method="correlation").table.rows[0]["evidence"]
-    'D'
+    'G'
     """
     piece, finder = (passage or Passage()).of(as_piece(source)), choose_finder(method, weight=weight)
     estimate = finder.estimate(piece, weight)

@@ -43,8 +43,8 @@ def from_array(samples: ArrayLike, rate: float) -> Piece:
     """A recording from samples between -1 and 1: one channel, or (samples, channels).
 
     >>> times = np.arange(44_100) / 22_050
-    >>> round(from_array(np.sin(2 * np.pi * 442 * times), 22_050).tuning)
-    442
+    >>> round(from_array(np.sin(2 * np.pi * 440 * times), 22_050).tuning)
+    440
     """
     array = np.asarray(samples, np.float32)
     if array.ndim not in (1, 2) or (array.ndim == 2 and array.shape[1] > 64):

@@ -26,7 +26,7 @@ class NetworkTracker(Tracker):
     Parameters
     ----------
     penalty
-        How readily the key changes: the cost of a change, in nats. 0 follows every tonicization, and 50
+        How readily the key changes: the cost of a change, in nats. 0 takes each frame's best key, and 50
         keeps only the large sections. The default is 2 for scores and 25 for recordings.
     layers
         Replaces the shipped weights.
