@@ -12,7 +12,7 @@ HOSTILE = r"<img src=x onerror=alert(1)></script> $\bad$"
 MAGIC = {"png": b"\x89PNG", "svg": b"<?xml", "pdf": b"%PDF"}
 
 
-@pytest.mark.parametrize(("kind", "format"), zip(KINDS, [*MAGIC] * 2, strict=True))
+@pytest.mark.parametrize(("kind", "format"), list(zip(KINDS, [*MAGIC] * 2, strict=True)))
 def test_every_picture_of_a_piece_and_of_one_note(run, write, tmp_path, kind, format):
     for source in (MINUET, write("one.krn", f"!!!OTL: {HOSTILE}\n**kern\n4c\n*-")):
         run("plot", source, "--kind", kind, "-o", tmp_path / f"p.{format}")

@@ -20,7 +20,6 @@ _TIES = {"i": TIED_ON, "m": TIED_ON | TIED_BACK, "t": TIED_BACK}
 _TIMED = frozenset(("note", "chord", "rest", "space", "tabGrp"))
 _WHOLE_BARS = frozenset(("mRest", "mSpace", "mRpt", "multiRest", "multiRpt"))
 
-# Taking an element's attributes all at once is much quicker than asking for each.
 _Attributes: TypeAlias = dict[str, Any]
 # The onset, duration and attributes of a note, or a key signature.
 _Event: TypeAlias = tuple[float, float, _Attributes]
