@@ -7,6 +7,7 @@ import os
 import re
 from collections.abc import Iterator
 from itertools import chain
+from typing import BinaryIO
 
 import numpy as np
 
@@ -59,9 +60,13 @@ def mono(channels: Floats, scale: float) -> Floats:
     return result
 
 
+def _opened(source: str | bytes) -> BinaryIO:
+    return io.BytesIO(source) if isinstance(source, bytes) else open(source, "rb")
+
+
 def _is_cut_short(source: str | bytes, head: bytes) -> bool:
     """libsndfile reads a WAV, AIFF or Ogg file that is cut short without a word."""
-    with io.BytesIO(source) if isinstance(source, bytes) else open(source, "rb") as file:
+    with _opened(source) as file:
         size = file.seek(0, os.SEEK_END)
         if head[:4] == b"OggS":
             file.seek(max(0, size - 2**17))
@@ -79,7 +84,7 @@ def _mp4_blocks(source: str | bytes) -> Iterator[tuple[Floats, int]]:
     try:
         # Naming the format and handing over an open file keeps FFmpeg from following any address.
         with (
-            io.BytesIO(source) if isinstance(source, bytes) else open(source, "rb") as file,
+            _opened(source) as file,
             av.open(file, "r", format="mp4") as container,
         ):
             if not container.streams.audio:

@@ -7,14 +7,13 @@ import click
 
 from keylens.batch import Batch
 from keylens.cli import options
-from keylens.cli.output import print_outcomes, print_tables, report_failures
+from keylens.cli.output import heading, print_outcomes, print_tables, report_failures
 from keylens.explaining import Explanation, explain
 from keylens.features import Passage, Weight
 from keylens.finders import Finder
 from keylens.finding import choose_finder
 from keylens.keys import Key
 from keylens.results import Row
-from keylens.tabular import cell_text
 
 _COLUMNS = ("key", "rival", "evidence", "favours", "margin", "share", "explanation")
 
@@ -50,9 +49,7 @@ def command(
     failures = []
     for outcome in outcomes:
         if outcome.value:
-            click.secho(
-                cell_text(outcome.path) + (f", piece {outcome.piece}" if outcome.piece else ""), bold=True
-            )
+            click.secho(heading(outcome), bold=True)
             click.echo(f"\n{textwrap.fill(repr(outcome.value), 100)}\n")
             print_tables([outcome.value.table], None)
             click.echo()

@@ -5,7 +5,7 @@ import numpy as np
 
 from keylens.batch import Batch
 from keylens.cli import options
-from keylens.cli.output import print_tables, report_failures
+from keylens.cli.output import failures_in, print_tables, report_failures
 from keylens.features import totals
 from keylens.finders.perceptron import model_path
 from keylens.finders.training import Training
@@ -26,4 +26,4 @@ def command(model: str, paths: tuple[str, ...], batch: Batch, output_format: str
     training, outcomes = Training.load(model_path(model)), list(batch.map(totals, paths))
     inputs = [outcome.value for outcome in outcomes if outcome.value is not None]
     print_tables(inspect(training, np.array(inputs) if inputs else None), output_format)
-    report_failures([(o.path, o.error) for o in outcomes if o.error and not o.skipped])
+    report_failures(failures_in(outcomes))

@@ -79,6 +79,14 @@ def print_outcomes(
         raise SystemExit(1)
 
 
+def heading(outcome: Outcome[Value]) -> str:
+    return cell_text(outcome.path) + (f", piece {outcome.piece}" if outcome.piece else "")
+
+
+def failures_in(outcomes: Iterable[Outcome[Value]]) -> list[tuple[str, str]]:
+    return [(outcome.path, outcome.error) for outcome in outcomes if outcome.error and not outcome.skipped]
+
+
 def report_failures(failures: Sequence[tuple[str, str]]) -> None:
     """Name the files that failed and exit with 1, if there are any."""
     for path, error in failures:

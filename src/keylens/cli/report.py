@@ -6,7 +6,7 @@ import click
 
 from keylens.batch import Batch, find_all
 from keylens.cli import options
-from keylens.cli.output import report_failures, with_progress
+from keylens.cli.output import failures_in, report_failures, with_progress
 from keylens.files import refuse_to_overwrite, write_atomically
 from keylens.finders import Finder
 from keylens.formats import read_each
@@ -41,4 +41,4 @@ def command(
         return
     outcomes = list(with_progress(find_all(paths, method=finder, batch=batch)))
     write_atomically(output, collection_report(outcomes, name))
-    report_failures([(own.path, own.error) for own in outcomes if own.error and not own.skipped])
+    report_failures(failures_in(outcomes))

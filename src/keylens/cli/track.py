@@ -8,7 +8,7 @@ import click
 
 from keylens.batch import Batch
 from keylens.cli import options, tracker_options
-from keylens.cli.output import print_outcomes
+from keylens.cli.output import heading, print_outcomes
 from keylens.cli.streaming import Destination, destination
 from keylens.cli.terminal_timeline import timeline_line
 from keylens.errors import ArgumentError
@@ -19,7 +19,6 @@ from keylens.formats import read
 from keylens.keys import KEYS, Notation
 from keylens.piece import Piece
 from keylens.results import NO_NOTES, NO_PITCH, Row
-from keylens.tabular import cell_text
 from keylens.trackers import Tracker, Window
 from keylens.trackers.frames import FRAME_COLUMNS, frame_rows
 from keylens.trackers.window import notes_until_found
@@ -93,8 +92,7 @@ def command(
     first = list(islice(outcomes, _MOST_TIMELINES + 1))
     for outcome in first if len(first) <= _MOST_TIMELINES else ():
         if outcome.value and outcome.value[0].get("key"):
-            name = cell_text(outcome.path) + (f", piece {outcome.piece}" if outcome.piece else "")
-            click.echo(f"{name}\n{timeline_line(outcome.value)}\n")
+            click.echo(f"{heading(outcome)}\n{timeline_line(outcome.value)}\n")
     print_outcomes(chain(first, outcomes), columns, "table", brief)
 
 

@@ -7,7 +7,7 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
-from keylens.arrays import Floats, read_only
+from keylens.arrays import Floats, Ints, read_only
 from keylens.errors import ArgumentError
 from keylens.keys import KEYS
 
@@ -35,3 +35,8 @@ def mirex_credit(fifths: Fifths = "both") -> Floats:
         "parallel": 0.2,
     }
     return read_only(np.array([[credit.get(relation, 0.0) for relation in row] for row in RELATIONS]))
+
+
+def confusion_table(truth: Ints, answers: Ints | int, weights: Floats | None = None) -> Floats:
+    """Shape (24, 25): the count, or the summed weight, of each true key and answer."""
+    return np.bincount(truth * 25 + answers % 25, weights, 24 * 25).reshape(24, 25).astype(float)

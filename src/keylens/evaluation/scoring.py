@@ -10,7 +10,14 @@ import numpy as np
 
 from keylens.arrays import Bools, Floats, Ints
 from keylens.errors import ArgumentError
-from keylens.evaluation.metrics import ERROR_KINDS, MIREX_NOTES, RELATIONS, Fifths, mirex_credit
+from keylens.evaluation.metrics import (
+    ERROR_KINDS,
+    MIREX_NOTES,
+    RELATIONS,
+    Fifths,
+    confusion_table,
+    mirex_credit,
+)
 from keylens.keys import KEYS, MODES, NO_KEY, Key
 from keylens.results import Estimate, Row, Table
 
@@ -90,8 +97,7 @@ class Evaluation:
 
     def confusions(self, method: str) -> Floats:
         """Shape (24, 25): how often each true key got each answer. The last column is "no key"."""
-        cells = self.truth * 25 + self.answers[method].keys % 25
-        return np.bincount(cells, minlength=24 * 25).reshape(24, 25).astype(float)
+        return confusion_table(self.truth, self.answers[method].keys)
 
     def _repr_html_(self) -> str:
         return self.summary()._repr_html_()

@@ -13,7 +13,7 @@ import numpy as np
 from keylens.arrays import Floats, divide
 from keylens.batch.discovery import as_paths, discover
 from keylens.errors import ArgumentError, NotMusicError, ReadError
-from keylens.evaluation.metrics import MIREX_NOTES, Fifths, mirex_credit
+from keylens.evaluation.metrics import MIREX_NOTES, Fifths, confusion_table, mirex_credit
 from keylens.evaluation.spans import PIECE_COLUMNS, Spans, read_spans, read_table
 from keylens.files import PathLike
 from keylens.formats import read_all
@@ -34,7 +34,7 @@ def time_by_keys(track: KeyTrack, truth: Spans) -> Floats:
     span = (truth.starts.searchsorted(middles, "right") - 1).clip(0)
     lengths *= (truth.starts[span] <= middles) & (middles < truth.ends[span])
     found = track.held_keys[track.frame_at(middles)] if len(track.keys) else NO_KEY
-    return np.bincount(truth.keys[span] * 25 + found % 25, lengths, 24 * 25).reshape(24, 25).astype(float)
+    return confusion_table(truth.keys[span], found, lengths)
 
 
 def matched_changes(track: KeyTrack, truth: Spans, tolerance: float) -> tuple[int, int, int]:

@@ -18,6 +18,7 @@ from keylens.timeline import MAX_QUARTERS, Barline, Metre, Tempo, Timeline
 
 TIED_ON = 1  # to the next note
 TIED_BACK = 2  # to the note before
+TIES_BY_NAME = {"start": TIED_ON, "stop": TIED_BACK, "continue": TIED_ON | TIED_BACK}
 
 # Summed durations drift. Rounding to this grid gives every common tuplet its exact time again.
 _GRID = 2**10 * 3**3 * 5 * 7 * 11 * 13

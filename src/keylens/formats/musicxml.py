@@ -6,13 +6,12 @@ from contextlib import suppress
 from itertools import zip_longest
 from math import nan
 
-from keylens.formats.builder import TIED_BACK, TIED_ON, NoteRow, PieceBuilder, check_note_count
+from keylens.formats.builder import TIES_BY_NAME, NoteRow, PieceBuilder, check_note_count
 from keylens.formats.spelling import NO_TRANSPOSITION, Transposition, spelled_pitch
 from keylens.formats.xml_source import Element, bar_number, values_of
 from keylens.keys import Key, scale_named
 from keylens.piece import Piece
 
-_TIES = {"start": TIED_ON, "stop": TIED_BACK, "continue": TIED_ON | TIED_BACK}
 _TIMED = frozenset(("note", "backup", "forward"))
 _EVENTS = _TIMED | {"attributes", "metronome", "sound", "direction", "harmony", "figured-bass"}
 _DETAILS = ("step", "alter", "octave", "duration", "chord", "tie", "tied", "rest", "cue", "grace")
@@ -126,7 +125,7 @@ class _Part:
             elif tag == "grace":
                 event = ""
             else:
-                ties |= _TIES.get(element.get("type", ""), 0)
+                ties |= TIES_BY_NAME.get(element.get("type", ""), 0)
         return reach, resting
 
     def _add(self, written: tuple[int, int], onset: float, duration: float, staff: str, ties: int) -> None:

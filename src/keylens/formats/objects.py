@@ -10,7 +10,7 @@ import numpy as np
 
 from keylens.errors import ReadError
 from keylens.formats import table
-from keylens.formats.builder import TIED_BACK, TIED_ON, PieceBuilder
+from keylens.formats.builder import TIES_BY_NAME, PieceBuilder
 from keylens.formats.registry import reader
 from keylens.formats.sheet import Sheet
 from keylens.formats.spelling import NO_TRANSPOSITION, Transposition, spelled_pitch
@@ -18,8 +18,6 @@ from keylens.keys import KEYS, Key, scale_named
 from keylens.notes import UNSPELLED
 from keylens.piece import Piece
 from keylens.timeline import Barline, Tempo, Timeline
-
-_MUSIC21_TIES = {"start": TIED_ON, "stop": TIED_BACK, "continue": TIED_ON | TIED_BACK}
 
 
 def pieces_in(source: Any) -> Sequence[Piece | ReadError] | None:
@@ -95,7 +93,7 @@ def _read_music21_element(builder: PieceBuilder, element: Any, time: float, part
         for note in getattr(element, "notes", [element]):
             if "Note" in note.classSet:
                 pitch, spelling = spelled_pitch(note.pitch.step, note.pitch.alter, note.pitch.implicitOctave)
-                ties = _MUSIC21_TIES.get(note.tie.type, 0) if note.tie else 0
+                ties = TIES_BY_NAME.get(note.tie.type, 0) if note.tie else 0
                 builder.notes.append((time, float(element.quarterLength), pitch, part, spelling, ties))
     elif "TimeSignature" in classes:
         builder.add_metre(time, element.numerator, element.denominator)

@@ -204,9 +204,9 @@ def _add_bars(builder: PieceBuilder, sheet: Sheet, onset: Floats) -> None:
     column = sheet.find(*_BAR)
     if column is None:
         return
-    order = onset.argsort(kind="stable")
-    order = order[np.abs(sheet.numbers_or_gaps(column)[order]) < 1e9]
-    bars, starts = sheet.numbers_or_gaps(column)[order], onset[order]
+    numbers, order = sheet.numbers_or_gaps(column), onset.argsort(kind="stable")
+    order = order[np.abs(numbers[order]) < 1e9]
+    bars, starts = numbers[order], onset[order]
     if not len(order):
         return
     opens = np.append(True, np.diff(bars) != 0)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
 from keylens.errors import ArgumentError, ReadError
@@ -89,12 +89,12 @@ def analyse_judgements(
     }
     given |= {name: [answer_to(trial, keys) for trial in trials] for name, keys in heard.items()}
 
+    tallies: dict[Trial, Counter[str | None]] = defaultdict(Counter)
+    for trial, answer in zip(trials, given["listeners"], strict=True):
+        tallies[trial][answer] += 1
     rows = []
-    for trial in dict.fromkeys(trials):
-        counts, right = (
-            Counter(a for own, a in zip(trials, given["listeners"], strict=True) if own == trial),
-            answer_to(trial, intended),
-        )
+    for trial, counts in tallies.items():
+        right = answer_to(trial, intended)
         row: Row = {"context": trial.context, **({"second": trial.second} if trial.second else {})}
         row |= {"answer" if trial.second else "key": counts.most_common(1)[0][0], "intended": right}
         rows.append(

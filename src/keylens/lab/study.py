@@ -46,7 +46,7 @@ class Context:
             self.piece.notes.clipped((-float("inf") if whole else self.focus, self.end))
         )
 
-    @property
+    @cached_property
     def seconds(self) -> float:
         first, last = self.piece.timeline.seconds(self.passage().span)
         return float(last - first)

@@ -13,11 +13,11 @@ from keylens.arrays import Floats, Ints
 from keylens.batch.discovery import discover
 from keylens.errors import ReadError
 from keylens.features import totals
-from keylens.files import DATA_FOLDER, PathLike, write_atomically
+from keylens.files import DATA_FOLDER, PathLike
 from keylens.formats import read
 from keylens.keys import PITCH_CLASS_NAMES, Key
 from keylens.piece import Piece
-from keylens.tabular import csv_lines
+from keylens.results import Table
 
 MEASURED_FOLDER = DATA_FOLDER / "papers"
 
@@ -55,8 +55,8 @@ class Measured:
         rows = zip(
             self.names, self.groups, map(str, self.keys), *self.totals.round(6).T.tolist(), strict=True
         )
-        lines = csv_lines((dict(zip(columns, row, strict=True)) for row in rows), columns)
-        write_atomically(MEASURED_FOLDER / f"{name}.csv", "".join(lines))
+        table = Table(name, [dict(zip(columns, row, strict=True)) for row in rows])
+        table.save(MEASURED_FOLDER / f"{name}.csv")
 
     @property
     def key_indices(self) -> Ints:

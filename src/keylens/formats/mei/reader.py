@@ -116,7 +116,7 @@ class _Reader:
         for element in container:
             tag = element.tag
             if tag in _TIMED:
-                own = _attributes(element) if len(element) else dict(element.items())
+                own = _attributes(element)
                 if tag == "note":
                     duration = scale * self._length(element, own, own, (own,), staff)
                     events.append((now, 0.0 if own.get("cue") == "true" else duration, own))
